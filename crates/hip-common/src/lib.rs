@@ -1,0 +1,1 @@
+//! Devices, memory, views and run-time kernels for rocblas-rs, rocsolver-rs and rocsparse-rs.

@@ -1,0 +1,3 @@
+//! Tour, replay and benchmarks.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Batched BLAS for AMD and NVIDIA GPUs and the CPU.

@@ -1,0 +1,1 @@
+//! Batched Cholesky solvers for AMD and NVIDIA GPUs and the CPU.

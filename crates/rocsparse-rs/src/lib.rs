@@ -1,0 +1,1 @@
+//! Batched tridiagonal and block-sparse solvers for AMD and NVIDIA GPUs and the CPU.

@@ -1,0 +1,39 @@
+// Flags by which one wave waits for another.
+#pragma once
+#include "common/platform.h"
+
+enum class Scope { BLOCK, GPU };
+
+// Every spin-wait calls this. Without the sleep, waves that poll can starve the one they wait for.
+DEVICE void pause(u32 nanoseconds) {
+#if ROC_NVIDIA
+    __nanosleep(nanoseconds);
+#else
+    __builtin_amdgcn_s_sleep(1);
+#endif
+}
+
+// Reads a flag, and makes visible what its writer wrote before `store_release`.
+template <Scope SCOPE> DEVICE i32 load_acquire(const i32* flag) {
+#if ROC_PTX
+    i32 value;
+    if constexpr (SCOPE == Scope::BLOCK) asm volatile("ld.acquire.cta.s32 %0, [%1];" : "=r"(value) : "l"(flag) : "memory");
+    else asm volatile("ld.acquire.gpu.s32 %0, [%1];" : "=r"(value) : "l"(flag) : "memory");
+    return value;
+#elif ROC_GCN
+    return __hip_atomic_load(flag, __ATOMIC_ACQUIRE, SCOPE == Scope::BLOCK ? __HIP_MEMORY_SCOPE_WORKGROUP : __HIP_MEMORY_SCOPE_AGENT);
+#else
+    return __atomic_load_n(flag, __ATOMIC_ACQUIRE);
+#endif
+}
+
+template <Scope SCOPE> DEVICE void store_release(i32* flag, i32 value) {
+#if ROC_PTX
+    if constexpr (SCOPE == Scope::BLOCK) asm volatile("st.release.cta.s32 [%0], %1;" : : "l"(flag), "r"(value) : "memory");
+    else asm volatile("st.release.gpu.s32 [%0], %1;" : : "l"(flag), "r"(value) : "memory");
+#elif ROC_GCN
+    __hip_atomic_store(flag, value, __ATOMIC_RELEASE, SCOPE == Scope::BLOCK ? __HIP_MEMORY_SCOPE_WORKGROUP : __HIP_MEMORY_SCOPE_AGENT);
+#else
+    __atomic_store_n(flag, value, __ATOMIC_RELEASE);
+#endif
+}
