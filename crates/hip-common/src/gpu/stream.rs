@@ -1,0 +1,188 @@
+//! A queue of work on a GPU.
+
+use std::ffi::c_void;
+use std::ptr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::context::{Context, within};
+use super::{Grid, Instance, Target, Variant};
+use crate::driver::hip::{hipErrorOutOfMemory, hipStream_t, hipStreamNonBlocking};
+use crate::error::log_failure;
+use crate::raw::Address;
+use crate::{Device, Direction, Error, Result};
+
+/// A `hipStream_t` or `CUstream`. One of our own lasts until its last buffer is gone.
+#[derive(Clone, Debug)]
+pub struct Stream(Arc<Inner>);
+
+#[derive(Debug)]
+struct Inner {
+    context: &'static Context,
+    raw: Address,
+    /// Never 0 and, unlike `raw`, never used again.
+    id: u64,
+    owned: bool,
+}
+
+/// When memory goes back to the driver.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Release {
+    /// After the stream's queued work, without waiting for it.
+    InStreamOrder,
+    /// After waiting for every stream: for memory that graphs use, or that outlives a borrowed stream.
+    WhenDeviceIsIdle,
+}
+
+impl Stream {
+    pub(crate) fn create(context: &'static Context) -> Result<Self> {
+        let mut raw = ptr::null_mut();
+        // SAFETY: the output is a pointer. The flag has the same value in CUDA.
+        unsafe { within!(context, stream_create(&mut raw, hipStreamNonBlocking)) }?;
+        Ok(Self::new(context, Address::of(raw), true))
+    }
+
+    pub(crate) fn borrow(context: &'static Context, raw: *mut c_void) -> Self {
+        Self::new(context, Address::of(raw), false)
+    }
+
+    fn new(context: &'static Context, raw: Address, owned: bool) -> Self {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(1);
+        Self(Arc::new(Inner { context, raw, id: NEXT_ID.fetch_add(1, Ordering::Relaxed), owned }))
+    }
+
+    /// The card's architecture and limits.
+    #[inline]
+    pub fn target(&self) -> &'static Target {
+        &self.0.context.card.target
+    }
+
+    /// Compiles and loads a kernel now. A call of several launches does this first, so that it cannot fail half done.
+    pub fn prepare(&self, variant: impl AsRef<Variant>) -> Result<()> {
+        self.context().function(variant.as_ref()).map(drop)
+    }
+
+    /// Queues a kernel, compiling it on first use.
+    ///
+    /// # Safety
+    /// The kernel must be sound for this grid and these arguments, whose memory must be valid until it is done.
+    #[inline]
+    pub unsafe fn launch<Arguments>(
+        &self,
+        kernel: &Instance<Arguments>,
+        grid: Grid,
+        arguments: &Arguments,
+    ) -> Result<()> {
+        // SAFETY: the instance's type ties the arguments to the kernel; the caller vouches for the rest.
+        unsafe { self.launch_untyped(kernel.as_ref(), grid, ptr::from_ref(arguments).cast()) }
+    }
+
+    unsafe fn launch_untyped(&self, variant: &Variant, grid: Grid, arguments: *const c_void) -> Result<()> {
+        let function = self.context().function(variant)?;
+        let Grid { blocks, threads, shared_bytes } = grid;
+        let (most, mut first_block) = (self.target().most_blocks(threads), 0);
+        while first_block < blocks {
+            let now = most.min(blocks - first_block);
+            let mut parameters: [*mut c_void; 2] = [arguments.cast_mut(), (&raw mut first_block).cast()];
+            let (parameters, stream, extra) = (parameters.as_mut_ptr(), self.handle(), ptr::null_mut());
+            // SAFETY: `ENTRY` declares these two parameters, which the driver copies before it returns.
+            unsafe {
+                within!(
+                    self.context(),
+                    launch(function, now as u32, 1, 1, threads, 1, 1, shared_bytes, stream, parameters, extra)
+                )
+            }?;
+            first_block += now;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn synchronize(&self) -> Result<()> {
+        // SAFETY: the stream is alive.
+        unsafe { within!(self.context(), stream_synchronize(self.handle())) }
+    }
+
+    pub(crate) fn allocate(&self, bytes: usize, release: Release) -> Result<Address> {
+        let mut memory = ptr::null_mut();
+        // SAFETY: the output is a pointer.
+        let allocated = unsafe {
+            match self.frees_in_order(release) {
+                true => within!(self.context(), allocate_in_order(&mut memory, bytes, self.handle())),
+                false => within!(self.context(), allocate(&mut memory, bytes)),
+            }
+        };
+        match allocated {
+            Err(Error::Driver { status, .. }) if status == hipErrorOutOfMemory => Err(self.device().no_room(bytes)),
+            _ => allocated.map(|()| Address::of(memory)),
+        }
+    }
+
+    /// # Safety
+    /// The memory must come from `allocate` with this `release`, and no more work may be queued on it.
+    pub(crate) unsafe fn free(&self, memory: Address, release: Release) -> Result<()> {
+        // SAFETY: either way the memory goes after the work that was queued on it.
+        unsafe {
+            if self.frees_in_order(release) {
+                return within!(self.context(), free_in_order(memory.void(), self.handle()));
+            }
+            let idle = within!(self.context(), device_synchronize());
+            within!(self.context(), free(memory.void())).and(idle)
+        }
+    }
+
+    fn frees_in_order(&self, release: Release) -> bool {
+        release == Release::InStreamOrder && self.context().card.has_pools
+    }
+
+    /// # Safety
+    /// As for [`Backend::copy`](crate::Backend::copy).
+    pub(crate) unsafe fn copy(&self, direction: Direction, to: Address, from: Address, bytes: usize) -> Result<()> {
+        let (context, to, from, stream) = (self.context(), to.void(), from.void(), self.handle());
+        // SAFETY: the caller vouches for both ends.
+        unsafe {
+            match direction {
+                Direction::ToDevice => within!(context, copy_to_device(to, from, bytes, stream)),
+                Direction::ToHost => within!(context, copy_to_host(to, from, bytes, stream)),
+                Direction::WithinDevice => within!(context, copy_within_device(to, from, bytes, stream)),
+            }
+        }
+    }
+
+    /// # Safety
+    /// As for [`Backend::fill`](crate::Backend::fill).
+    pub(crate) unsafe fn fill(&self, to: Address, value: u8, bytes: usize) -> Result<()> {
+        // SAFETY: the caller vouches for the memory.
+        unsafe { within!(self.context(), fill(to.void(), value, bytes, self.handle())) }
+    }
+
+    #[inline]
+    pub(crate) fn device(&self) -> Device {
+        self.context().device()
+    }
+
+    #[inline]
+    pub(crate) fn id(&self) -> u64 {
+        self.0.id
+    }
+
+    pub(crate) fn context(&self) -> &'static Context {
+        self.0.context
+    }
+
+    pub(crate) fn raw(&self) -> *mut c_void {
+        self.0.raw.void()
+    }
+
+    pub(super) fn handle(&self) -> hipStream_t {
+        self.0.raw.pointer()
+    }
+}
+
+impl Drop for Inner {
+    fn drop(&mut self) {
+        if self.owned {
+            // SAFETY: the stream is ours, and the driver lets its queued work finish.
+            log_failure("destroy a stream", unsafe { within!(self.context, stream_destroy(self.raw.pointer())) });
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! A device, a stream on it, and what calls on that stream share.
+
+use std::ffi::c_void;
+
+use crate::gpu::{Installation, Stream};
+use crate::memory::{Pool, Workspace};
+use crate::{Backend, Buffer, Device, Error, Result, Vendor};
+
+/// What every routine is called with.
+///
+/// On a GPU a call returns once its work is queued, and calls on one handle run in order. A handle can move between
+/// threads but serves one at a time: give each thread its own.
+#[derive(Debug)]
+pub struct Handle {
+    workspace: Workspace,
+    reports: Pool,
+    backend: Backend,
+}
+
+impl Handle {
+    /// A handle on [`Device::best`].
+    pub fn new() -> Result<Self> {
+        Self::on(Device::best()?)
+    }
+
+    /// A handle with a stream of its own on `device`.
+    pub fn on(device: Device) -> Result<Self> {
+        Ok(Self::with(match device.0 {
+            None => Backend::Cpu,
+            Some(card) => Backend::Gpu(Stream::create(card.primary_context()?)?),
+        }))
+    }
+
+    /// A handle as AMD's libraries make one: on the default stream of this thread's current device and context.
+    ///
+    /// `ROC_RS_DEVICE` can name the CPU or a vendor, and the card to use if the thread has no context yet.
+    ///
+    /// # Errors
+    /// [`Error::Unavailable`] if there is a GPU that cannot be used: its pointers would mean nothing to the CPU.
+    ///
+    /// # Safety
+    /// The current context must outlive the handle and its buffers.
+    pub unsafe fn on_current_device() -> Result<Self> {
+        let device = match Device::requested()? {
+            Some(device) => device,
+            None => match Vendor::ALL.into_iter().map(Installation::system).find(|found| found.has_cards()) {
+                Some(installation) => installation.devices()?[0],
+                None => Device::CPU,
+            },
+        };
+        Ok(Self::with(match device.0 {
+            None => Backend::Cpu,
+            Some(card) => Backend::Gpu(Stream::borrow(card.current_context()?, std::ptr::null_mut())),
+        }))
+    }
+
+    fn with(backend: Backend) -> Self {
+        Self { workspace: Workspace::default(), reports: Pool::default(), backend }
+    }
+
+    /// Queues later calls on a `hipStream_t` or `CUstream` of the caller's. The CPU ignores it.
+    ///
+    /// Buffers made before keep their stream, and must be [adopted](Self::adopt).
+    ///
+    /// # Safety
+    /// The stream must belong to this handle's device and context, and outlive its use by the handle and its
+    /// buffers. Work queued so far must end before the new stream's begins, since they share a workspace.
+    pub unsafe fn set_stream(&mut self, stream: *mut c_void) {
+        if let Backend::Gpu(current) = &mut self.backend
+            && current.raw() != stream
+        {
+            *current = Stream::borrow(current.context(), stream);
+        }
+    }
+
+    /// The `hipStream_t` or `CUstream` on which calls are queued; null on the CPU.
+    pub fn stream(&self) -> *mut c_void {
+        match &self.backend {
+            Backend::Cpu => std::ptr::null_mut(),
+            Backend::Gpu(stream) => stream.raw(),
+        }
+    }
+
+    /// The device that does the work.
+    pub fn device(&self) -> Device {
+        self.backend.device()
+    }
+
+    /// Waits for every call made so far.
+    pub fn synchronize(&self) -> Result<()> {
+        self.backend.synchronize()
+    }
+
+    /// The workspace that the calls in `calls` need. They do no work, and write nothing.
+    pub fn workspace_for<R>(&self, calls: impl FnOnce() -> Result<R>) -> Result<usize> {
+        /// Ends the query even if `calls` unwinds.
+        struct Query<'a>(&'a Workspace);
+        impl Drop for Query<'_> {
+            fn drop(&mut self) {
+                self.0.stop_query();
+            }
+        }
+
+        if !self.workspace.start_query() {
+            return Err(Error::Unsupported { what: "a size query within another".into() });
+        }
+        let query = Query(&self.workspace);
+        calls()?;
+        Ok(query.0.queried().unwrap_or(0))
+    }
+
+    /// Gives the handle exactly `bytes` of workspace. A call that needs more is refused.
+    pub fn fix_workspace(&mut self, bytes: usize) -> Result<()> {
+        self.workspace.fix(&self.backend, bytes)
+    }
+
+    /// Makes `buffer` the whole workspace. A call that needs more is refused.
+    pub fn give_workspace(&mut self, buffer: Buffer<u8>) -> Result<()> {
+        buffer.home().check("the workspace", &self.backend)?;
+        self.workspace.keep(buffer.into_allocation());
+        Ok(())
+    }
+
+    /// Frees the workspace and lets it grow as calls need, which is how a handle starts.
+    ///
+    /// Graphs captured from earlier calls must not be launched again.
+    pub fn free_workspace(&mut self) {
+        self.workspace.free();
+    }
+
+    /// The workspace, for the size query and borrowing that the C ABI needs.
+    #[inline]
+    pub fn workspace(&self) -> &Workspace {
+        &self.workspace
+    }
+
+    /// The code path that routines take.
+    #[inline]
+    pub fn backend(&self) -> &Backend {
+        &self.backend
+    }
+
+    pub(crate) fn reports(&self) -> &Pool {
+        &self.reports
+    }
+}
