@@ -13,5 +13,5 @@ compiler='Version|GetErrorString|(Create|Compile|Destroy)Program|Get(ProgramLog|
 bindgen "$include/hip/hip_runtime_api.h" --output "$(dirname "$0")/src/driver/hip.rs" \
     --allowlist-function "hip($runtime)|hiprtc($compiler)" --allowlist-var hipStreamNonBlocking \
     --no-doc-comments --no-layout-tests --no-prepend-enum-name --no-derive-debug --merge-extern-blocks --use-core \
-    --opaque-type hipDeviceArch_t --rust-edition 2024 --rust-target 1.85 \
+    --allowlist-type hipDeviceArch_t --opaque-type hipDeviceArch_t --rust-edition 2024 --rust-target 1.85 \
     -- -D__HIP_PLATFORM_AMD__ -I "$include" -include stddef.h -include hip/hiprtc.h

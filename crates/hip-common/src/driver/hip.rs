@@ -23,6 +23,12 @@ pub struct _hiprtcProgram {
 pub type hiprtcProgram = *mut _hiprtcProgram;
 #[repr(C)]
 #[derive(Copy, Clone)]
+pub struct hipDeviceArch_t {
+    pub _bindgen_align: [u32; 0],
+    pub _bindgen_opaque_blob: u32,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
 pub struct hipUUID_t {
     pub bytes: [::core::ffi::c_char; 16usize],
 }
