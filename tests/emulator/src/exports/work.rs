@@ -1,0 +1,178 @@
+//! Streams, events, memory and launches.
+
+use std::collections::BTreeMap;
+use std::ffi::{CStr, c_char, c_void};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
+
+use parking_lot::Mutex;
+
+use crate::card::{Card, Vendor};
+use crate::grid::Grid;
+use crate::memory;
+use crate::module::Module;
+use crate::probe::count;
+use crate::status::{Failure, Outcome};
+
+const EVENT_WITHOUT_TIMING: u32 = 2;
+const FUNCTION_STATIC_SHARED_BYTES: u32 = 1;
+const FUNCTION_MOST_DYNAMIC_SHARED_BYTES: u32 = 8;
+
+/// Live objects by handle. A handle is never used twice, so a stale one is always noticed.
+struct Registry<T>(Mutex<BTreeMap<usize, T>>);
+
+#[derive(Clone, Copy)]
+struct Event {
+    card: Card,
+    timed: bool,
+    recorded: Option<Instant>,
+}
+
+static STREAMS: Registry<Card> = Registry(Mutex::new(BTreeMap::new()));
+static EVENTS: Registry<Event> = Registry(Mutex::new(BTreeMap::new()));
+
+impl<T> Registry<T> {
+    fn add(&self, object: T) -> usize {
+        static NEXT: AtomicUsize = AtomicUsize::new(0x1000);
+        let handle = NEXT.fetch_add(0x10, Ordering::Relaxed);
+        self.0.lock().insert(handle, object);
+        count(|counts| counts.live += 1);
+        handle
+    }
+
+    fn with<R>(&self, handle: usize, act: impl FnOnce(&mut T) -> R) -> Outcome<R> {
+        self.0.lock().get_mut(&handle).map(act).ok_or(Failure::INVALID_HANDLE)
+    }
+
+    fn remove(&self, handle: usize) -> Outcome {
+        self.0.lock().remove(&handle).ok_or(Failure::INVALID_HANDLE)?;
+        count(|counts| counts.live -= 1);
+        Ok(())
+    }
+}
+
+/// The card of a stream, which must be the current one. The null stream is each card's default.
+fn queue(vendor: Vendor, stream: usize) -> Outcome<Card> {
+    let current = vendor.current()?;
+    if stream != 0 && STREAMS.with(stream, |card| *card)? != current {
+        return Err(Failure::INVALID_HANDLE.because("the stream is not on the current device"));
+    }
+    Ok(current)
+}
+
+fn allocate(vendor: Vendor, bytes: usize, stream: usize) -> Outcome<usize> {
+    queue(vendor, stream)?;
+    let address = memory::allocate(bytes)?;
+    count(|counts| (counts.allocations, counts.live) = (counts.allocations + 1, counts.live + 1));
+    Ok(address)
+}
+
+fn free(vendor: Vendor, address: usize, stream: usize) -> Outcome {
+    queue(vendor, stream)?;
+    memory::free(address)?;
+    count(|counts| counts.live -= 1);
+    Ok(())
+}
+
+/// Device memory for a copy or fill.
+fn transfer(vendor: Vendor, address: usize, bytes: usize, stream: usize) -> Outcome<*mut u8> {
+    queue(vendor, stream)?;
+    count(|counts| counts.copies += 1);
+    memory::checked(address, bytes)
+}
+
+fn wait() {
+    count(|counts| counts.waits += 1);
+}
+
+export! {
+    call [Amd hipStreamCreateWithFlags, Nvidia cuStreamCreate] (stream: *mut usize, _flags: u32) |vendor| {
+        *stream = STREAMS.add(vendor.current()?)
+    };
+    cleanup [Amd hipStreamDestroy, Nvidia cuStreamDestroy_v2] (stream: usize) |_| STREAMS.remove(stream)?;
+    call [Amd hipStreamSynchronize, Nvidia cuStreamSynchronize] (stream: usize) |vendor| {
+        queue(vendor, stream).map(|_| wait())?
+    };
+    call [Amd hipDeviceSynchronize, Nvidia cuCtxSynchronize] () |vendor| vendor.current().map(|_| wait())?;
+    call [Amd hipStreamWaitEvent, Nvidia cuStreamWaitEvent] (stream: usize, event: usize, _flags: u32) |vendor| {
+        queue(vendor, stream).and(EVENTS.with(event, |_| ()))?
+    };
+
+    call [Amd hipEventCreateWithFlags, Nvidia cuEventCreate] (event: *mut usize, flags: u32) |vendor| {
+        *event = EVENTS.add(Event { card: vendor.current()?, timed: flags & EVENT_WITHOUT_TIMING == 0, recorded: None })
+    };
+    cleanup [Amd hipEventDestroy, Nvidia cuEventDestroy_v2] (event: usize) |_| EVENTS.remove(event)?;
+    call [Amd hipEventRecord, Nvidia cuEventRecord] (event: usize, stream: usize) |vendor| {
+        if queue(vendor, stream)? != EVENTS.with(event, |event| event.card)? {
+            return Err(Failure::INVALID_HANDLE.because("the event and the stream are on different devices"));
+        }
+        EVENTS.with(event, |event| event.recorded = Some(Instant::now()))?
+    };
+    call [Amd hipEventSynchronize, Nvidia cuEventSynchronize] (event: usize) |_| EVENTS.with(event, |_| wait())?;
+    call [Amd hipEventElapsedTime, Nvidia cuEventElapsedTime] (millis: *mut f32, start: usize, end: usize) |_| {
+        let time = |event| EVENTS.with(event, |event| event.recorded.filter(|_| event.timed))?.ok_or(Failure::INVALID_HANDLE);
+        *millis = (time(end)? - time(start)?).as_secs_f32() * 1e3
+    };
+
+    call [Amd hipMalloc, Nvidia cuMemAlloc_v2] (address: *mut usize, bytes: usize) |vendor| {
+        *address = allocate(vendor, bytes, 0)?
+    };
+    call [Amd hipMallocAsync, Nvidia cuMemAllocAsync] (address: *mut usize, bytes: usize, stream: usize) |vendor| {
+        *address = allocate(vendor, bytes, stream)?
+    };
+    cleanup [Amd hipFree, Nvidia cuMemFree_v2] (address: usize) |vendor| free(vendor, address, 0).map(|()| wait())?;
+    cleanup [Amd hipFreeAsync, Nvidia cuMemFreeAsync] (address: usize, stream: usize) |vendor| {
+        free(vendor, address, stream)?
+    };
+    call [Amd hipMemcpyHtoDAsync, Nvidia cuMemcpyHtoDAsync_v2]
+    (to: usize, from: *const u8, bytes: usize, stream: usize) |vendor| {
+        transfer(vendor, to, bytes, stream)?.copy_from(from, bytes)
+    };
+    call [Amd hipMemcpyDtoHAsync, Nvidia cuMemcpyDtoHAsync_v2]
+    (to: *mut u8, from: usize, bytes: usize, stream: usize) |vendor| {
+        transfer(vendor, from, bytes, stream)?.copy_to(to, bytes)
+    };
+    call [Amd hipMemcpyDtoDAsync, Nvidia cuMemcpyDtoDAsync_v2]
+    (to: usize, from: usize, bytes: usize, stream: usize) |vendor| {
+        transfer(vendor, to, bytes, stream)?.copy_from(memory::checked(from, bytes)?, bytes)
+    };
+    call [Amd hipMemsetD8Async, Nvidia cuMemsetD8Async] (to: usize, value: u8, bytes: usize, stream: usize) |vendor| {
+        transfer(vendor, to, bytes, stream)?.write_bytes(value, bytes)
+    };
+
+    call [Amd hipModuleLoadData, Nvidia cuModuleLoadData] (module: *mut *mut Module, image: *const u8) |vendor| {
+        *module = Box::into_raw(Box::new(Module::load(vendor.current()?, image)?));
+        count(|counts| counts.modules += 1)
+    };
+    cleanup [Amd hipModuleUnload, Nvidia cuModuleUnload] (module: *mut Module) |_| {
+        drop(Box::from_raw(module));
+        count(|counts| counts.modules -= 1)
+    };
+    call [Amd hipModuleGetFunction, Nvidia cuModuleGetFunction]
+    (function: *mut *const Module, module: &Module, name: *const c_char) |_| {
+        module.select_entry(CStr::from_ptr(name))?;
+        *function = module
+    };
+    call [Amd hipFuncGetAttribute, Nvidia cuFuncGetAttribute] (value: *mut i32, attribute: u32, function: &Module) |_| {
+        let known = attribute == FUNCTION_STATIC_SHARED_BYTES;
+        *value = known.then(|| function.static_shared().len() as i32).ok_or(Failure::INVALID_VALUE)?
+    };
+    call [Nvidia cuFuncSetAttribute] (function: &Module, attribute: u32, value: i32) |_| {
+        if attribute == FUNCTION_MOST_DYNAMIC_SHARED_BYTES {
+            function.ask_for_dynamic_bytes(value as usize)?
+        }
+    };
+    call [Amd hipModuleLaunchKernel, Nvidia cuLaunchKernel] (
+        function: &Module,
+        blocks: u32, grid_y: u32, grid_z: u32,
+        threads: u32, block_y: u32, block_z: u32,
+        dynamic_bytes: u32, stream: usize, parameters: *mut *mut c_void, _extra: *mut *mut c_void,
+    ) |vendor| {
+        if [grid_y, grid_z, block_y, block_z] != [1; 4] {
+            return Err(Failure::INVALID_VALUE.because("only the x axis is emulated"));
+        }
+        count(|counts| counts.launches += 1);
+        let grid = Grid { blocks, threads, dynamic_bytes: dynamic_bytes as usize };
+        function.launch(queue(vendor, stream)?, grid, parameters)?
+    };
+}
