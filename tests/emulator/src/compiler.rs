@@ -19,6 +19,7 @@ const FLAGS: &[&str] = &[
     "-fvisibility=hidden",
     "-fno-exceptions",
     "-fno-rtti",
+    "-fno-threadsafe-statics",
     "-fno-asynchronous-unwind-tables",
     "-fno-strict-aliasing",
     "-fno-math-errno",

@@ -1,0 +1,50 @@
+//! Compiles a sample of every kernel with the vendors' own compilers, which need no GPU.
+//!
+//! `.ci/run` installs them. Run with `--ignored --nocapture` to see which kernels spill registers.
+
+use hip_common::gpu::{Compiler, Target, Variant};
+use roc_tests::*;
+
+/// Each library's kernels: enough instances to reach every line that differs between cards.
+const LIBRARIES: &[fn(&Target) -> Vec<Variant>] = &[
+    // One line for each library.
+];
+
+fn compile_all(architecture: &str) {
+    let target = Target::typical(architecture);
+    let compiler = Compiler::find(target.vendor).unwrap_or_else(|error| panic!("{error}"));
+    let remarks = match target.vendor {
+        Vendor::Amd => "-Rpass-analysis=kernel-resource-usage",
+        Vendor::Nvidia => "--ptxas-options=-v",
+    };
+    for variant in LIBRARIES.iter().flat_map(|kernels| kernels(&target)) {
+        let compiled = compiler.compile(&variant, &target, &[remarks]).unwrap_or_else(|error| panic!("{error}"));
+        assert!(compiled.code.starts_with(b"\x7fELF"), "{variant} is not machine code");
+        assert!(!compiled.log.contains("warning"), "{variant} on {architecture}: {}", compiled.log);
+        let spilled = spilled(&compiled.log, target.vendor);
+        if spilled > 0 {
+            println!("{variant} spills {spilled} bytes on {architecture}");
+        }
+    }
+}
+
+/// The bytes of registers that a thread keeps in memory, from the compiler's remarks.
+fn spilled(log: &str, vendor: Vendor) -> usize {
+    let (figure, unit) = match vendor {
+        Vendor::Amd => (log.split_once("VGPRs Spill:").and_then(|(_, after)| after.split_whitespace().next()), 4),
+        Vendor::Nvidia => (log.split_once(" bytes spill stores").and_then(|(before, _)| before.rsplit(' ').next()), 1),
+    };
+    unit * figure.and_then(|figure| figure.parse::<usize>().ok()).unwrap_or_else(|| panic!("no spill figure in {log}"))
+}
+
+macro_rules! architectures {
+    ($($architecture:ident)*) => {$(
+        #[test]
+        #[ignore = "needs the vendor's run-time compiler"]
+        fn $architecture() {
+            compile_all(stringify!($architecture));
+        }
+    )*};
+}
+
+architectures!(sm_80 sm_90 gfx90a gfx942 gfx1100);
