@@ -127,6 +127,10 @@ pub trait Field: Scalar {
     /// The type of one component.
     type Real: Real;
 
+    /// An `X` for each component.
+    #[doc(hidden)]
+    type Parts<X: Pod>: Pod + AsRef<[X]> + AsMut<[X]>;
+
     /// The real part.
     fn re(self) -> Self::Real;
 
@@ -181,6 +185,7 @@ macro_rules! field {
 
         impl Field for $type {
             type Real = $real;
+            type Parts<X: Pod> = [X; size_of::<$type>() / size_of::<$real>()];
 
             #[inline(always)]
             fn re(self) -> $real {

@@ -1,4 +1,4 @@
-//! What the CPU back ends share.
+//! Sharing a batch among threads.
 
 use std::ops::Range;
 

@@ -1,0 +1,132 @@
+//! Moves an irregular set of elements, such as a triangle, between members and lanes.
+
+use std::marker::PhantomData;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::isa::Words;
+use super::transpose::Square;
+use super::{Isa, Lanes, MAX_LANES, Members, Pooled};
+use crate::Field;
+
+/// Consecutive elements of a member, and the equally spaced slots of a tile where they go.
+#[derive(Clone, Copy)]
+pub struct Run {
+    /// The first element.
+    pub start: usize,
+    /// The number of elements.
+    pub len: usize,
+    /// The slot of the first element.
+    pub slot: usize,
+    /// The distance to the next element's slot.
+    pub slot_step: usize,
+}
+
+/// One register's width of a member.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Window {
+    /// Counted in reals.
+    start: u64,
+    words: Words,
+    _padding: u32,
+    /// The tile's register for each real.
+    registers: [u32; MAX_LANES],
+}
+
+/// Which elements go where, worked out once for a whole batch.
+///
+/// Short runs that lie close together share a transposition: one moves all of a 4×4 matrix of `f32` with AVX-512.
+pub struct Pattern<T, S> {
+    windows: Pooled<Window>,
+    count: usize,
+    simd: S,
+    scalar: PhantomData<T>,
+}
+
+impl<T: Field, S: Isa> Pattern<T, S> {
+    /// Plans `runs`, which ascend and do not overlap. A gather also overwrites the slot `spare`, to avoid branches.
+    pub fn new(simd: S, runs: impl Iterator<Item = Run> + Clone, spare: usize) -> Self {
+        let (lanes, parts, real_words) = (Lanes::<T, S>::COUNT, Lanes::<T, S>::PARTS, Lanes::<T, S>::REAL_WORDS);
+        let mut windows = Pooled::<Window>::new(runs.clone().map(|run| (run.len * parts).div_ceil(lanes)).sum());
+        let (mut count, mut covered) = (0, 0);
+        for run in runs {
+            let mut done = 0;
+            while done < run.len * parts {
+                let start = run.start * parts + done;
+                if start >= covered {
+                    let registers = [(spare * parts) as u32; MAX_LANES];
+                    windows[count] = Window { start: start as u64, registers, ..Window::zeroed() };
+                    (count, covered) = (count + 1, start + lanes);
+                }
+                let window = &mut windows[count - 1];
+                let (position, taken) = (start + lanes - covered, (run.len * parts - done).min(covered - start));
+                window.words |= ((1 << (taken * real_words)) - 1) << (position * real_words);
+                for (register, real) in window.registers[position..position + taken].iter_mut().zip(done..) {
+                    *register = ((run.slot + real / parts * run.slot_step) * parts + real % parts) as u32;
+                }
+                done += taken;
+            }
+        }
+        Self { windows, count, simd, scalar: PhantomData }
+    }
+
+    /// The address and the words of one member's window.
+    #[inline(always)]
+    fn piece(members: &Members<T>, lane: usize, window: &Window) -> (*mut u32, Words) {
+        let address = members.starts[lane].cast::<T::Real>().wrapping_add(window.start as usize);
+        (address.cast(), if members.lengths[lane] == 0 { 0 } else { window.words })
+    }
+
+    /// Fills the pattern's slots of `tile` from `members`, whose lengths matter only in being zero or not.
+    ///
+    /// # Safety
+    /// The pattern's elements are readable in every member, and its slots lie in `tile`.
+    pub unsafe fn gather(&self, members: &Members<T>, tile: *mut Lanes<T, S>) {
+        let (simd, tile) = (self.simd, tile.cast::<S::u32s>());
+        simd.compiled(
+            #[inline(always)]
+            move || {
+                for window in &self.windows[..self.count] {
+                    let mut square = Square::<S>::zeroed();
+                    for (lane, row) in square[..Lanes::<T, S>::COUNT].iter_mut().enumerate() {
+                        let (address, words) = Self::piece(members, lane, window);
+                        // SAFETY: the caller vouches for the elements.
+                        *row = unsafe { simd.load_words(address, words) };
+                    }
+                    Lanes::<T, S>::transpose(simd, &mut square);
+                    for (index, &row) in square[..Lanes::<T, S>::COUNT].iter().enumerate() {
+                        // SAFETY: the caller vouches for the slots.
+                        unsafe { tile.add(window.registers[index] as usize).write(row) };
+                    }
+                }
+            },
+        );
+    }
+
+    /// Stores the pattern's slots of `tile` in `members`.
+    ///
+    /// # Safety
+    /// The pattern's elements are writable in every member, and its slots lie in `tile`.
+    pub unsafe fn scatter(&self, members: &Members<T>, tile: *const Lanes<T, S>) {
+        let (simd, tile) = (self.simd, tile.cast::<S::u32s>());
+        simd.compiled(
+            #[inline(always)]
+            move || {
+                for window in &self.windows[..self.count] {
+                    let mut square = Square::<S>::zeroed();
+                    for (index, row) in square[..Lanes::<T, S>::COUNT].iter_mut().enumerate() {
+                        // SAFETY: the caller vouches for the slots.
+                        *row = unsafe { tile.add(window.registers[index] as usize).read() };
+                    }
+                    Lanes::<T, S>::transpose(simd, &mut square);
+                    for (lane, &row) in square[..Lanes::<T, S>::COUNT].iter().enumerate() {
+                        let (address, words) = Self::piece(members, lane, window);
+                        // SAFETY: the caller vouches for the elements.
+                        unsafe { simd.store_words(address, words, row) };
+                    }
+                }
+            },
+        );
+    }
+}
