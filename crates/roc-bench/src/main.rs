@@ -1,3 +1,64 @@
-//! Tour, replay and benchmarks.
+//! `roc-bench`: a tour of the libraries, and their speed beside the best peers.
 
-fn main() {}
+mod cholesky;
+mod compare;
+mod devices;
+mod measure;
+mod peers;
+mod startup;
+mod tour;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+const ENVIRONMENT: &str = "\
+Examples:
+  roc-bench                                 solve on the best device and check the answers
+  roc-bench compare posv-small --case f64   one band's f64 cases against the best peer
+  roc-bench compare cpu --json              every CPU band, an object a line
+
+Environment:
+  ROC_RS_DEVICE      cpu, cuda[:N] or hip[:N], in place of the best device
+  ROC_RS_CACHE_DIR   where compiled kernels are kept
+  RAYON_NUM_THREADS  how many threads the CPU uses
+  RUST_LOG           `debug` tells which libraries were loaded and which kernels compiled";
+
+/// Runs, checks and times batched linear algebra on AMD and NVIDIA GPUs and the CPU.
+///
+/// Every answer that is timed is also checked, and a wrong one makes the exit status 1.
+#[derive(Parser)]
+#[command(version, after_help = ENVIRONMENT)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run each routine on the best device, and print its time and error (the default)
+    Tour,
+    /// List the devices, and say why a vendor's cannot be used
+    Devices,
+    /// Time our routines beside the fastest peer and the memory floor
+    Compare(compare::Arguments),
+    /// Time a new process's first answer, with an empty kernel cache and a warm one
+    Startup(startup::Arguments),
+}
+
+fn main() -> ExitCode {
+    env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("warn")).init();
+    let outcome = match Arguments::parse().command.unwrap_or(Command::Tour) {
+        Command::Tour => tour::run(),
+        Command::Devices => devices::run(),
+        Command::Compare(arguments) => compare::run(&arguments),
+        Command::Startup(arguments) => startup::run(&arguments),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,231 @@
+//! potrf, potrs and posv: one problem, measured.
+
+mod bands;
+mod peers;
+mod systems;
+
+use std::fmt;
+
+use anyhow::{Context, Result, ensure};
+pub use bands::{BANDS, tour};
+use hip_common::prelude::{Buffer, Field, Layout, Lower, Order, Precision, Rectangle, Triangle};
+use hip_common::raw::Form;
+use hip_common::with_field;
+use rocsolver_rs::raw::Routine;
+use rocsolver_rs::{posv_with_info, potrf_with_info, potrs};
+use systems::{Random, Systems};
+
+use crate::measure::{Bench, Case, Measurement, Operand, Placement, Timing, epsilon, label, sectors, worse};
+
+/// The shape of a call.
+#[derive(Clone, Copy, Debug)]
+pub struct Problem {
+    pub routine: Routine,
+    pub precision: Precision,
+    pub triangle: Triangle,
+    pub form: Form,
+    pub n: usize,
+    pub nrhs: usize,
+    pub count: usize,
+    pub a: Spacing,
+    pub b: Spacing,
+}
+
+/// How an operand's matrices lie in memory. What is not given leaves no gap.
+#[derive(Clone, Copy, Debug)]
+pub struct Spacing {
+    pub order: Order,
+    pub ld: Option<usize>,
+    pub stride: Option<usize>,
+}
+
+/// An operand's matrices, with nothing left to default.
+#[derive(Clone, Copy)]
+struct Grid {
+    rows: usize,
+    columns: usize,
+    order: Order,
+    ld: usize,
+    placement: Placement,
+}
+
+impl Grid {
+    fn new(problem: &Problem, spacing: Spacing, columns: usize) -> Result<Self> {
+        let (Spacing { order, ld, stride }, rows) = (spacing, problem.n);
+        let (length, lines) = if order == Order::ColumnMajor { (rows, columns) } else { (columns, rows) };
+        let ld = ld.unwrap_or(length);
+        ensure!(ld >= length, "a leading dimension of {ld} is less than {length}");
+        let whole = ld.checked_mul(lines).with_context(|| format!("{ld} × {lines} elements overflow"))?;
+        let extent = whole.saturating_sub(ld - length);
+        let placement = Placement { form: problem.form, count: problem.count, extent, stride: stride.unwrap_or(whole) };
+        Ok(Self { rows, columns, order, ld, placement })
+    }
+
+    fn layout(&self) -> Layout<Rectangle> {
+        Layout::matrices(self.rows, self.columns).order(self.order).leading_dimension(self.ld)
+    }
+
+    /// Turns a row and a column into a place in a line and that line, or back.
+    fn oriented(&self, (first, second): (usize, usize)) -> (usize, usize) {
+        if self.order == Order::ColumnMajor { (first, second) } else { (second, first) }
+    }
+
+    fn index(&self, row: usize, column: usize) -> usize {
+        let (place, line) = self.oriented((row, column));
+        line * self.ld + place
+    }
+
+    /// Fills the matrices from `entry(member, row, column)`, and all that it leaves out with junk.
+    fn generate<T: Field>(
+        &self,
+        bench: &Bench,
+        entry: impl Fn(usize, usize, usize) -> Option<T> + Sync,
+    ) -> Result<Operand<T>> {
+        let (junk, ld) = (T::narrow((-777.0).into()), self.ld.max(1));
+        Operand::generate(bench, self.placement, |member, first, piece| {
+            let (mut place, mut line) = (first % ld, first / ld);
+            for element in piece {
+                let (row, column) = self.oriented((place, line));
+                let inside = row < self.rows && column < self.columns;
+                *element = inside.then(|| entry(member, row, column)).flatten().unwrap_or(junk);
+                (place, line) = if place + 1 == ld { (0, line + 1) } else { (place + 1, line) };
+            }
+        })
+    }
+
+    /// The bytes of one pass over the whole batch, or over a triangle of each member.
+    fn bytes(&self, precision: Precision, triangle: Option<Triangle>) -> usize {
+        let (length, lines) = self.oriented((self.rows, self.columns));
+        let used = |line: usize| match triangle {
+            None => 0..length,
+            Some(triangle) if (triangle == Lower) == (self.order == Order::ColumnMajor) => line..length,
+            Some(_) => 0..line + 1,
+        };
+        // Members' places within a sector repeat after eight at the most.
+        let Placement { count, stride, .. } = self.placement;
+        let members = count.clamp(1, 8);
+        let starts =
+            (0..members).flat_map(|member| (0..lines).map(move |line| (member * stride + line * self.ld, line)));
+        let bytes = |element: usize| element * precision.bytes();
+        let ranges = starts.map(|(start, line)| bytes(start + used(line).start)..bytes(start + used(line).end));
+        if stride == 0 { sectors(ranges.take(lines)) } else { sectors(ranges) * count / members }
+    }
+}
+
+impl Problem {
+    /// Lower triangles and one right side, column-major and without gaps.
+    pub fn new(routine: Routine, precision: Precision, n: usize, count: usize) -> Self {
+        let packed = Spacing { order: Order::ColumnMajor, ld: None, stride: None };
+        let form = if count == 1 { Form::Plain } else { Form::Strided };
+        Self { routine, precision, triangle: Lower, form, n, nrhs: 1, count, a: packed, b: packed }
+    }
+
+    pub fn case(self) -> Case {
+        Case::new(self, move |bench| self.measure(bench))
+    }
+
+    /// Times and checks the call on fresh random systems.
+    pub fn measure(&self, bench: &Bench) -> Result<Measurement> {
+        with_field!(self.precision, T => Trial::<T, _>::new(bench, *self, Random::new::<T>(self.n))?.measure())
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let routine = format!("{:?}", self.routine).to_lowercase();
+        let triangle = if self.triangle == Lower { "lower" } else { "upper" };
+        write!(out, "{routine} {} {triangle} n={}", label(self.precision), self.n)?;
+        if self.routine.solves() {
+            write!(out, " nrhs={}", self.nrhs)?;
+        }
+        write!(out, " batch={}", self.count)
+    }
+}
+
+/// A problem with its data on the device.
+struct Trial<'a, T: Field, Data> {
+    bench: &'a Bench,
+    problem: Problem,
+    systems: Data,
+    grids: [Grid; 2],
+    a: Operand<T>,
+    b: Operand<T>,
+    info: Buffer<i32>,
+}
+
+/// posv's solution vouches for the whole factor, so only this much of a huge one is fetched to check its storing.
+const MOST_CHECKED_ORDER: usize = 1024;
+
+impl<'a, T: Field, Data: Systems<T>> Trial<'a, T, Data> {
+    fn new(bench: &'a Bench, problem: Problem, systems: Data) -> Result<Self> {
+        let Problem { routine, triangle, n, count, .. } = problem;
+        let nrhs = if routine.solves() { problem.nrhs } else { 0 };
+        let grids = [Grid::new(&problem, problem.a, n)?, Grid::new(&problem, problem.b, nrhs)?];
+        let used = |row, column| if triangle == Lower { row >= column } else { row <= column };
+        let a =
+            grids[0].generate(bench, |member, row, column| used(row, column).then(|| systems.a(member, row, column)));
+        let b = grids[1].generate(bench, |member, row, column| Some(systems.b(member, row, column)));
+        let mut trial = Self { bench, problem, grids, a: a?, b: b?, systems, info: bench.handle.zeros(count)? };
+        if !routine.factors() {
+            let shared = trial.a.placement.stride == 0;
+            trial.a.placement.count = if shared { count.min(1) } else { count };
+            trial.ours(Routine::Potrf)?;
+            trial.a.placement.count = count;
+        }
+        trial.a.save(bench)?;
+        trial.b.save(bench)?;
+        Ok(trial)
+    }
+
+    fn ours(&mut self, routine: Routine) -> Result<()> {
+        let (handle, triangle, info) = (&self.bench.handle, self.problem.triangle, self.info.span_mut());
+        let [a, b] = self.grids.map(|grid| grid.layout());
+        Ok(match routine {
+            Routine::Potrf => potrf_with_info(handle, triangle, self.a.view_mut(a)?, info),
+            Routine::Potrs => potrs(handle, triangle, self.a.view(a)?, self.b.view_mut(b)?),
+            Routine::Posv => posv_with_info(handle, triangle, self.a.view_mut(a)?, self.b.view_mut(b)?, info),
+        }?)
+    }
+
+    fn measure(mut self) -> Result<Measurement> {
+        let Problem { routine, precision, triangle, n, count, .. } = self.problem;
+        let [a, b] = self.grids;
+        let factor_bytes = a.bytes(precision, Some(triangle));
+        let mut bytes = factor_bytes + 2 * b.bytes(precision, None) + a.placement.table_bytes();
+        bytes += if routine.factors() { factor_bytes + count * size_of::<i32>() } else { 0 };
+        bytes += if routine.solves() { b.placement.table_bytes() } else { 0 };
+        // Rounding errors add up like a random walk.
+        let tolerance = 8.0 * (n as f64).sqrt() * epsilon(precision);
+        let mut measurement = Measurement::new(self.time(&mut |trial| trial.ours(routine))?, tolerance, bytes);
+        self.add_peers(&mut measurement)?;
+        Ok(measurement)
+    }
+
+    /// Times one implementation, and checks what it left.
+    fn time(&mut self, call: &mut dyn FnMut(&mut Self) -> Result<()>) -> Result<Timing> {
+        let us = self.bench.time(self, |trial| trial.a.restore().and(trial.b.restore()), call)?;
+        if let Some((member, pivot)) = self.info.download()?.into_iter().enumerate().find(|&(_, pivot)| pivot != 0) {
+            anyhow::bail!("system {member} is not positive definite at pivot {pivot}");
+        }
+        let members = self.a.placement.sample();
+        Ok(Timing { us, error: members.into_iter().try_fold(0.0, |error, member| self.error(member, error))? })
+    }
+
+    /// The worse of `error` and one member's backward errors.
+    fn error(&self, member: usize, mut error: f64) -> Result<f64> {
+        let (Problem { routine, triangle, n, .. }, [a, b]) = (self.problem, self.grids);
+        if routine == Routine::Potrf || (routine.factors() && b.columns > 0) {
+            let order = if routine.solves() { n.min(MOST_CHECKED_ORDER) } else { n };
+            let stored = self.a.read(self.bench, member, order * a.ld)?;
+            let lower = |row, column| match triangle {
+                Lower => stored[a.index(row, column)].widen(),
+                Triangle::Upper => stored[a.index(column, row)].widen().conj(),
+            };
+            error = worse(error, self.systems.factor_error(member, order, lower));
+        }
+        let stored = self.b.read(self.bench, member, usize::MAX)?;
+        let matrix = if a.placement.stride == 0 { 0 } else { member };
+        let x = |row, column| stored[b.index(row, column)].widen();
+        Ok(worse(error, self.systems.solution_error((matrix, member), (n, b.columns), x)))
+    }
+}
