@@ -46,3 +46,20 @@ DEVICE double multiply_add(double a, double b, double c) { return fma(a, b, c); 
 template <class R> DEVICE Complex<R> multiply_add(Complex<R> a, Complex<R> b, Complex<R> c) {
     return {multiply_add(a.re, b.re, multiply_add(-a.im, b.im, c.re)), multiply_add(a.re, b.im, multiply_add(a.im, b.re, c.im))};
 }
+
+// 1 / sqrt(x) to at least 20 bits, for an x that is not subnormal.
+#if ROC_PTX
+DEVICE float estimate_inverse_root(float x) {
+    asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
+    return x;
+}
+DEVICE double estimate_inverse_root(double x) {
+    asm("rsqrt.approx.ftz.f64 %0, %0;" : "+d"(x));
+    return x;
+}
+#elif ROC_GCN
+DEVICE float estimate_inverse_root(float x) { return __builtin_amdgcn_rsqf(x); }
+DEVICE double estimate_inverse_root(double x) { return __builtin_amdgcn_rsq(x); }
+#else
+template <class R> DEVICE R estimate_inverse_root(R x) { return R(1 / __builtin_sqrt(x)); }
+#endif

@@ -1,15 +1,73 @@
-//! Cholesky on a GPU.
+//! The fused kernels: any Cholesky routine in one launch, with no workspace.
+
+mod small;
+mod tiled;
 
 use hip_common::gpu::{Stream, Target, Variant};
-use hip_common::{Error, Result};
+use hip_common::raw::{Address, Origin, RawMatrices};
+use hip_common::{Error, Order, Precision, Result};
 
 use crate::problem::Problem;
+use crate::raw::{Info, Routine};
 
-pub unsafe fn run(_: &Stream, _: &Problem) -> Result<()> {
-    Err(Error::Unsupported { what: "Cholesky on a GPU".into() })
+/// The twin of `Problem` in `solver/problem.h`.
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Arguments {
+    a: RawMatrices,
+    b: RawMatrices,
+    info: Info,
+    count: i64,
+    nrhs: i64,
+    n: i32,
+    conjugate_b: bool,
 }
 
-/// Variants that between them use every line of this crate's kernels.
-pub fn sample_kernels(_: &Target) -> Vec<Variant> {
-    Vec::new()
+/// Kernels count rows in 32 bits, with room to round up. One matrix of this order would take exabytes.
+const MOST_ROWS: usize = 1 << 30;
+
+/// # Safety
+/// The problem's operands must be memory of the stream's device, valid until the work is done.
+pub unsafe fn run(stream: &Stream, problem: &Problem) -> Result<()> {
+    let &Problem { a, b, info, count, nrhs, n, conjugate_b, .. } = problem;
+    if n > MOST_ROWS {
+        return Err(Error::overflow(format!("a matrix of order {n}")));
+    }
+    let arguments = Arguments { a, b, info, count: count as i64, nrhs: nrhs as i64, n: n as i32, conjugate_b };
+    // SAFETY: each plan's grid is the one its kernel expects, and the caller vouches for the operands.
+    unsafe {
+        match small::plan(problem, stream.target()) {
+            Some((kernel, grid)) => stream.launch(&kernel, grid, &arguments),
+            None => {
+                let (kernel, grid, riding) = tiled::plan(problem, stream.target());
+                stream.launch(&kernel, grid, &tiled::Arguments { problem: arguments, riding })
+            }
+        }
+    }
+}
+
+/// Variants that between them use every line of these kernels.
+pub fn sample_kernels(target: &Target) -> Vec<Variant> {
+    use {Order::*, Precision::*, Routine::*};
+    let samples: [(Routine, Precision, usize, usize, Order); 12] = [
+        (Posv, F32, 4, 1, ColumnMajor),
+        (Posv, F64, 8, 16, RowMajor),
+        (Posv, F64, 32, 1, ColumnMajor),
+        (Posv, F32, 64, 1, RowMajor),
+        (Potrf, C32, 12, 0, RowMajor),
+        (Potrs, C64, 24, 3, ColumnMajor),
+        (Posv, F32, 256, 1, ColumnMajor),
+        (Posv, F64, 128, 16, ColumnMajor),
+        (Potrf, F64, 512, 0, RowMajor),
+        (Potrs, F32, 512, 1, RowMajor),
+        (Posv, C32, 200, 1, RowMajor),
+        (Posv, C64, 100, 1, ColumnMajor),
+    ];
+    let variant = |(routine, precision, n, nrhs, order): (Routine, Precision, usize, usize, Order)| -> Variant {
+        let (a, info) =
+            (RawMatrices { origin: Origin::plain(Address::NULL), ld: 0, order }, Info::narrow(Address::NULL));
+        let problem = Problem { routine, precision, n, nrhs, count: 1 << 20, a, b: a, conjugate_b: false, info };
+        small::plan(&problem, target).map_or_else(|| tiled::plan(&problem, target).0.into(), |plan| plan.0.into())
+    };
+    samples.map(variant).into()
 }

@@ -1,0 +1,51 @@
+//! Planning `solver/tiled.hip`, which gives each matrix a block of threads.
+
+use hip_common::gpu::{Grid, Instance, Kernel, Target};
+use hip_common::sources;
+
+use crate::problem::Problem;
+use crate::raw::Routine;
+
+/// The twin of `Tiled::Arguments`.
+#[repr(C)]
+pub struct Arguments {
+    pub problem: super::Arguments,
+    pub riding: i32,
+}
+
+static TILED: Kernel<Arguments> = Kernel::new(
+    "Tiled",
+    sources![
+        "solver/tiled.hip",
+        "solver/blocks.h",
+        "solver/operands.h",
+        "solver/problem.h",
+        "common/tile.h",
+        "common/memory.h"
+    ],
+);
+
+const TILE: usize = 8;
+const TEAM: usize = 32;
+/// The size of `Tiled::Shared`.
+const HEADER_BYTES: usize = 16;
+
+/// The kernel, its grid, and how many right sides ride along with the factorisation.
+pub fn plan(problem: &Problem, target: &Target) -> (Instance<Arguments>, Grid, i32) {
+    let &Problem { routine, precision, n, nrhs, count, .. } = problem;
+    let tiles = if precision.is_complex() { 2 } else { 4 };
+    let waves = (n / 64).next_power_of_two().clamp(1, 8);
+    let resident = 16 / waves;
+    let side_tiles = nrhs.div_ceil(TILE).min(2);
+
+    let members = target.wave / TEAM;
+    let riding = if routine == Routine::Posv { nrhs.min(side_tiles * TILE) } else { 0 };
+    let saved_bytes = members * riding * n * precision.bytes();
+    let (riding, saved_bytes) =
+        if saved_bytes * resident <= target.shared_bytes / 2 { (riding, saved_bytes) } else { (0, 0) };
+    let shared_bytes = HEADER_BYTES + saved_bytes + n.div_ceil(tiles * TILE) * size_of::<i32>();
+
+    let (factors, order) = (routine.factors().into(), problem.a.order as usize);
+    let kernel = TILED.of(precision, [tiles, waves, resident, factors, side_tiles, order, 2, 3]);
+    (kernel, Grid::new(count.div_ceil(members), waves * target.wave).with_shared(shared_bytes), riding as i32)
+}

@@ -1,0 +1,103 @@
+// A factor and its right sides as tiles, seen so that one routine does every triangular solve.
+//
+// The matrix is the last n rows and columns of a whole number of blocks, with an identity before it. So only the
+// first block column is ragged, and it is the one with the least work.
+//
+// An operand has `at(row, column)`; `has(row, column)`, false in the padding; `from(row, column)`, which moves its
+// corner; and `conjugated()`.
+#pragma once
+#include "common/memory.h"
+#include "common/tile.h"
+#include "solver/problem.h"
+
+// The matrix, and then L. Only its lower triangle is asked for.
+template <class T, Order ORDER> struct Factor {
+    using Element = T;
+    static constexpr bool BY_COLUMNS = ORDER == Order::COLUMN_MAJOR;
+    Matrix<T, ORDER> padded;
+    int padding;
+
+    DEVICE T& at(int row, int column) const { return *in_global_memory(&padded(row, column)); }
+    DEVICE bool has(int, int column) const { return column >= padding; }
+    DEVICE Factor from(int row, int column) const { return {padded.from(row, column), padding - column}; }
+    DEVICE bool conjugated() const { return false; }
+};
+
+// Lᴴ with its rows and columns in reverse, which is lower triangular too. `lower` has its corner at the far end.
+template <class Lower> struct ReversedAdjoint {
+    using Element = typename Lower::Element;
+    static constexpr bool BY_COLUMNS = !Lower::BY_COLUMNS;
+    Lower lower;
+
+    DEVICE Element& at(int row, int column) const { return lower.at(-column, -row); }
+    DEVICE bool has(int row, int column) const { return lower.has(-column, -row); }
+    DEVICE ReversedAdjoint from(int row, int column) const { return {lower.from(-column, -row)}; }
+    DEVICE bool conjugated() const { return true; }
+};
+
+// Bᴴ, so that each right side is a row like those of the matrix: L Y = B is Yᴴ Lᴴ = Bᴴ.
+// The equations go in DIRECTION: 1, or -1 to go with `ReversedAdjoint`.
+template <class T, int DIRECTION> struct Sides {
+    using Element = T;
+    static constexpr bool BY_COLUMNS = false;
+    T* padded;
+    i64 side_step, equation_step;
+    int count, padding;
+    bool conjugates;
+
+    DEVICE T& at(int side, int equation) const {
+        return *in_global_memory(padded + (side * side_step + DIRECTION * equation * equation_step));
+    }
+    DEVICE bool has(int side, int equation) const { return (side < count) & (DIRECTION * equation >= padding); }
+    DEVICE Sides from(int side, int equation) const {
+        return {&at(side, equation), side_step, equation_step, count - side, padding - DIRECTION * equation, conjugates};
+    }
+    DEVICE bool conjugated() const { return conjugates; }
+
+    DEVICE Sides<T, -DIRECTION> reversed(int last) const {
+        const Sides end = from(0, last);
+        return {end.padded, side_step, equation_step, count, end.padding, conjugates};
+    }
+};
+
+// Which elements of a tile are read or written. The rest read as zero.
+enum class Part { WHOLE, LOWER, STRICTLY_LOWER };
+
+// This lane's share of the tiles from some corner on. Tiles are then a constant distance away, which costs nothing.
+template <class Operand> struct TilesOf {
+    using T = typename Operand::Element;
+    Operand own;
+
+    DEVICE TilesOf(const Operand& operand, int row, int column) : own(operand.from(row + tile_row(), column + tile_column(0))) {}
+
+    DEVICE Widened<T> load(int i, int j, int slice, Part part = Part::WHOLE) const {
+        const T value = has(i, j, slice, part) ? own.at(i * TILE, j * TILE + slice) : T(0);
+        return Widened<T>(conjugate_if(own.conjugated(), value));
+    }
+
+    DEVICE void store(int i, int j, int slice, Widened<T> value, Part part = Part::WHOLE) const {
+        if (has(i, j, slice, part)) own.at(i * TILE, j * TILE + slice) = conjugate_if(own.conjugated(), T(value));
+    }
+
+    // The first column of tiles.
+    template <int ROWS> DEVICE void load_column(Widened<T> (&slices)[2][ROWS]) const {
+        UNROLL for (int slice = 0; slice < 2; slice++) UNROLL for (int i = 0; i < ROWS; i++) slices[slice][i] = load(i, 0, slice);
+    }
+
+    DEVICE void advance() { own = own.from(0, TILE); }
+
+    DEVICE bool has(int i, int j, int slice, Part part) const {
+        const bool in_part = part == Part::WHOLE || tile_row() >= tile_column(slice) + (part == Part::STRICTLY_LOWER);
+        return in_part & own.has(i * TILE, j * TILE + slice);
+    }
+};
+
+// Asks for the block of SIZE rows and columns at `row` and `column`. A lane takes one line of it.
+template <int SIZE, class Operand> DEVICE void prefetch_block(const Operand& operand, int row, int column) {
+    const int line = threadIdx.x % TEAM, down = !Operand::BY_COLUMNS * line, across = Operand::BY_COLUMNS * line;
+    const Operand own = operand.from(row + down, column + across);
+    UNROLL for (int along = 0; along < SIZE; along += 64 / sizeof(typename Operand::Element)) {
+        const int i = Operand::BY_COLUMNS * along, j = along - i;
+        if (line < SIZE && own.has(i, j)) prefetch(&own.at(i, j));
+    }
+}

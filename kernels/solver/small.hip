@@ -1,0 +1,262 @@
+// potrf, potrs and posv for matrices that fit in shared memory several at a time.
+//
+// A wave copies its systems in, gives each to a group of LANES lanes, and copies the results out: every byte moves
+// once. A lane has the rows LANES apart from its own, which are its slots. Rows from n to N are those of an identity.
+#include "solver/packed.h"
+
+// N is the most rows, and WIDTH the columns of a panel. SIDES right sides are solved together, or none for potrf.
+template <class T, int N, int WIDTH, int LANES, int FACTORS, int SIDES, int ORDER, int RUN_BYTES> struct Small {
+    using Arguments = Problem<T>;
+    using R = Real<T>;
+    using System = Packed<T, N, WIDTH, LANES, SIDES>;
+    static constexpr int MEMBERS = WAVE / LANES, SLOTS = divide_up(N, LANES), PANELS = N / WIDTH;
+    // The slots that a panel's diagonal block spans, and the panels whose diagonal blocks share a slot.
+    static constexpr int PANEL_SLOTS = divide_up(WIDTH, LANES), SLOT_PANELS = divide_up(LANES, WIDTH);
+    static constexpr int STAGES = divide_up(PANELS, SLOT_PANELS);
+
+    // As many as shared memory allows, at a kibibyte a block beside its own.
+    static constexpr int THREADS = WAVE, RESIDENT = smaller(32, int((228 << 10) / (MEMBERS * sizeof(System) + 1024)));
+
+    const Problem<T>& problem;
+    System* systems;
+    System& system;
+    int lane;
+
+    static DEVICE void run(const Problem<T>& problem, i64 block) {
+        __shared__ System systems[MEMBERS];
+        const int group = threadIdx.x / LANES;
+        Small{problem, systems, systems[group], int(threadIdx.x % LANES)}.work(block * MEMBERS + group);
+    }
+
+    DEVICE void work(i64 member) {
+        // Past the end of the batch, a group works on the last member and keeps the results to itself.
+        bool writes = member < problem.count;
+        member = smaller(member, problem.count - 1);
+        T* const a = problem.a.origin.member(member);
+        T* const b = SIDES ? problem.b.origin.member(member) : nullptr;
+        move_triangles<Move::IN>(a, true);
+        move_sides<Move::IN>(b, 0, true);
+        pad_with_identity();
+        finish_copies();
+        wave_sync();
+
+        if constexpr (FACTORS) {
+            const int failure = factor();
+            if (writes && lane == 0) problem.info.set(member, failure);
+            wave_sync();
+            move_triangles<Move::OUT>(a, writes);
+            writes &= failure == 0;
+        }
+        if constexpr (SIDES > 0) solve_all(b, writes);
+    }
+
+    // ---- Moving ----
+
+    template <Move MOVE> DEVICE void move_triangles(T* a, bool willing) {
+        constexpr bool BY_COLUMNS = Order(ORDER) == Order::COLUMN_MAJOR;
+        Patches<T, MEMBERS, N, N, RUN_BYTES>::template move<MOVE>(
+            a, willing, 1, problem.a.ld,
+            [](int first, int last, int first_line, int last_line) {
+                return BY_COLUMNS ? last >= first_line : first <= last_line;
+            },
+            [&](int along, int line) {
+                return BY_COLUMNS ? (along >= line) & (along < problem.n) : (along <= line) & (line < problem.n);
+            },
+            [&](int member, int along, int line) -> T& {
+                return BY_COLUMNS ? systems[member](along, line) : systems[member](line, along);
+            });
+    }
+
+    template <Move MOVE> DEVICE void move_sides(T* b, i64 first_side, bool willing) {
+        if constexpr (SIDES > 0) {
+            const int sides = SIDES == 1 ? 1 : int(smaller(problem.nrhs - first_side, i64(SIDES)));
+            const i64 down = problem.b_step_down(), across = problem.b_step_across();
+            Patches<T, MEMBERS, SIDES, N, 128>::template move<MOVE>(
+                b + first_side * across, willing, down, across, [](int, int, int, int) { return true; },
+                [&](int row, int side) { return (row < problem.n) & (side < sides); },
+                [&](int member, int row, int side) -> T& { return systems[member].side(row, side); });
+        }
+    }
+
+    DEVICE void pad_with_identity() {
+        ROLLED for (int row = problem.n; row < N; row++) {
+            UNROLL for (int slot = 0; slot < SLOTS; slot++)
+                if (row_in(slot) <= row) system(row, row_in(slot)) = T(row_in(slot) == row);
+        }
+    }
+
+    // ---- What the lanes of a group share ----
+
+    template <class Value> static DEVICE Value from_row(Value value, int row) {
+        return LANES == 1 ? value : from_lane(value, u32(row) % LANES, LANES);
+    }
+
+    static DEVICE void group_sync() {
+        if (LANES > 1) wave_sync();
+    }
+
+    // The row of a slot, counting from `top`. A lane whose last slot is past the end reads the last row again.
+    DEVICE int row_in(int slot, int top = 0) const { return top + lane + slot * LANES; }
+    DEVICE int readable_row(int slot, int slots, int top = 0) const {
+        return slot + 1 < slots ? row_in(slot, top) : smaller(row_in(slot, top), N - 1);
+    }
+
+    // ---- Factoring ----
+
+    // Gives the pivot that failed, or 0.
+    DEVICE int factor() {
+        // Left-looking, so a panel is read once and written once. Panels with equally many slots share their code.
+        static_for<0, SLOTS>([&](auto done) {
+            constexpr int LEFT = SLOTS - decltype(done)::value;
+            constexpr int FIRST = divide_up(larger(0, N - LEFT * LANES), WIDTH);
+            constexpr int END = divide_up(N - (LEFT - 1) * LANES, WIDTH);
+            if constexpr (FIRST < END) {
+                ROLLED for (int panel = FIRST; panel < END; panel++) factor_panel<LEFT>(panel);
+            }
+        });
+
+        int failure = NO_FAILURE;
+        UNROLL for (int slot = SLOTS - 1; slot >= 0; slot--) {
+            const int row = row_in(slot);
+            if (slot + 1 == SLOTS && row >= N) continue;
+            const R pivot = real_part(system(row, row));
+            system(row, row) = diagonal_entry(pivot, inverse_root(pivot));
+            if (!is_acceptable(pivot)) failure = row + 1;
+        }
+        UNROLL for (int bit = 1; bit < LANES; bit *= 2) failure = smaller(failure, from_lane_xor(failure, bit));
+        return failure == NO_FAILURE ? 0 : failure;
+    }
+
+    // Leaves the panel's columns of the factor, with the pivots themselves on the diagonal.
+    template <int LEFT> DEVICE void factor_panel(int panel) {
+        const int top = panel * WIDTH;
+        T entries[LEFT][WIDTH];
+        UNROLL for (int slot = 0; slot < LEFT; slot++)
+            system.read_panel_row(entries[slot], readable_row(slot, LEFT, top), panel);
+
+        ROLLED for (int earlier = 0; earlier < panel; earlier++) {
+            UNROLL for (int s = 0; s < System::STRIPS; s++) subtract_strip(entries, earlier * System::STRIPS + s, top);
+        }
+
+        R pivot = from_row(real_part(entries[0][0]), 0);
+        static_for<0, WIDTH>([&](auto column) {
+            constexpr int C = decltype(column)::value, OWNER = C / LANES;
+            const R inverse = inverse_root(pivot);
+            UNROLL for (int slot = OWNER; slot < LEFT; slot++)
+                if (slot > OWNER || lane != C % LANES) entries[slot][C] *= inverse;
+            // The next pivot's lane needs nothing from the others, so it does not wait for the update.
+            if constexpr (C + 1 < WIDTH) {
+                const T(&next)[WIDTH] = entries[(C + 1) / LANES];
+                pivot = from_row(less_square(real_part(next[C + 1]), next[C]), C + 1);
+            }
+            UNROLL for (int later = C + 1; later < WIDTH; later++) {
+                const T factor = -conjugate(from_row(entries[later / LANES][C], later));
+                UNROLL for (int slot = later / LANES; slot < LEFT; slot++)
+                    entries[slot][later] = multiply_add(entries[slot][C], factor, entries[slot][later]);
+            }
+        });
+
+        // Lanes past the end must have read the last row before its owner writes it.
+        if (N % LANES != 0 || LANES > WIDTH) group_sync();
+        UNROLL for (int slot = 0; slot < LEFT; slot++)
+            if (slot + 1 < LEFT || row_in(slot, top) < N) system.write_panel_row(entries[slot], row_in(slot, top), panel);
+        group_sync();
+    }
+
+    template <int LEFT> DEVICE void subtract_strip(T (&entries)[LEFT][WIDTH], int index, int top) {
+        using Pack = typename System::Pack;
+        const Pack* strip = system.strip(index);
+        Pack own[LEFT];
+        UNROLL for (int slot = 0; slot < LEFT; slot++) own[slot] = strip[readable_row(slot, LEFT, top)];
+        UNROLL for (int column = 0; column < WIDTH; column++) {
+            const Pack common = strip[top + column];
+            UNROLL for (int k = 0; k < System::STRIP; k++) UNROLL for (int slot = column / LANES; slot < LEFT; slot++)
+                entries[slot][column] =
+                    multiply_add(own[slot].column[k], -conjugate(common.column[k]), entries[slot][column]);
+        }
+    }
+
+    // ---- Solving ----
+
+    // Each row's value before the division by its diagonal entry, which happens as it is sent to the other rows.
+    using Unknowns = T[SLOTS][SIDES ? SIDES : 1];
+
+    DEVICE void solve_all(T* b, bool writes) {
+        R inverse[SLOTS];
+        UNROLL for (int slot = 0; slot < SLOTS; slot++) {
+            const int row = readable_row(slot, SLOTS);
+            inverse[slot] = 1 / real_part(system(row, row));
+        }
+        ROLLED for (i64 first_side = 0;; first_side += SIDES) {
+            solve(inverse);
+            wave_sync();
+            move_sides<Move::OUT>(b, first_side, writes);
+            if (SIDES == 1 || first_side + SIDES >= problem.nrhs) return;
+
+            wave_sync();
+            move_sides<Move::IN>(b, first_side + SIDES, true);
+            finish_copies();
+            wave_sync();
+        }
+    }
+
+    DEVICE void solve(const R (&inverse)[SLOTS]) {
+        Unknowns x;
+        auto each = [&](auto visit) {
+            UNROLL for (int slot = 0; slot < SLOTS; slot++) UNROLL for (int side = 0; side < SIDES; side++)
+                visit(x[slot][side], slot, side);
+        };
+        auto is_row = [&](int slot) { return row_in(slot) < problem.n; };
+
+        each([&](T& value, int slot, int side) {
+            value = is_row(slot) ? conjugate_if(problem.conjugate_b, system.side(row_in(slot), side)) : T(0);
+        });
+        static_for<0, STAGES>([&](auto stage) {
+            constexpr int STAGE = decltype(stage)::value, END = smaller(PANELS, (STAGE + 1) * SLOT_PANELS);
+            ROLLED for (int panel = STAGE * SLOT_PANELS; panel < END; panel++)
+                forward<STAGE * PANEL_SLOTS>(x, inverse, panel);
+        });
+        each([&](T& value, int slot, int) { value *= inverse[slot]; });
+        static_for<0, STAGES>([&](auto done) {
+            constexpr int STAGE = STAGES - 1 - decltype(done)::value, END = smaller(PANELS, (STAGE + 1) * SLOT_PANELS);
+            ROLLED for (int panel = END - 1; panel >= STAGE * SLOT_PANELS; panel--)
+                backward<STAGE * PANEL_SLOTS>(x, inverse, panel);
+        });
+        each([&](T& value, int slot, int side) {
+            if (is_row(slot)) system.side(row_in(slot), side) = conjugate_if(problem.conjugate_b, value * inverse[slot]);
+        });
+    }
+
+    // Substitutes the unknowns of a panel, which start in slot FIRST, into the rows below.
+    template <int FIRST> DEVICE void forward(Unknowns& x, const R (&inverse)[SLOTS], int panel) {
+        const int top = panel * WIDTH;
+        T entries[SLOTS][WIDTH];
+        UNROLL for (int slot = FIRST; slot < SLOTS; slot++) {
+            const int row = readable_row(slot, SLOTS);
+            system.read_panel_row(entries[slot], slot == FIRST ? larger(row, top) : row, panel);
+        }
+        UNROLL for (int column = 0; column < WIDTH; column++) UNROLL for (int side = 0; side < SIDES; side++) {
+            const int owner = FIRST + column / LANES;
+            const T known = -from_row(x[owner][side] * inverse[owner], top + column);
+            UNROLL for (int slot = owner; slot < SLOTS; slot++)
+                if (slot > owner || row_in(slot) > top + column)
+                    x[slot][side] = multiply_add(entries[slot][column], known, x[slot][side]);
+        }
+    }
+
+    // The same with Lᴴ, into the rows above.
+    template <int FIRST> DEVICE void backward(Unknowns& x, const R (&inverse)[SLOTS], int panel) {
+        UNROLL for (int column = WIDTH - 1; column >= 0; column--) {
+            const int owner = FIRST + column / LANES, known_row = panel * WIDTH + column;
+            T known[SIDES];
+            UNROLL for (int side = 0; side < SIDES; side++)
+                known[side] = -from_row(x[owner][side] * inverse[owner], known_row);
+            UNROLL for (int slot = 0; slot <= owner; slot++) {
+                const T entry = conjugate(system(known_row, readable_row(slot, SLOTS)));
+                const bool above = slot < owner || row_in(slot) < known_row;
+                UNROLL for (int side = 0; side < SIDES; side++)
+                    if (above) x[slot][side] = multiply_add(entry, known[side], x[slot][side]);
+            }
+        }
+    }
+};

@@ -1,0 +1,166 @@
+// potrf, potrs and posv for matrices of any order, with a block of threads for each.
+//
+// The factorisation is left-looking. Waves draw jobs in order, and a job waits only for the rows it reads, so the next
+// block column starts while this one's pivots are taken. Finished blocks come back through the caches. The two teams
+// of a wave of 64 do the same job on neighbouring members.
+#include "common/flags.h"
+#include "solver/blocks.h"
+
+// Blocks have TILES tiles each way, and SIDE_TILES tiles of right sides are solved together (none for potrf).
+template <class T, int TILES, int WAVES, int RESIDENT_BLOCKS, int FACTORS, int SIDE_TILES, int ORDER, int BAND, int PREFETCH>
+struct Tiled {
+    using Jobs = Blocks<T, TILES, PREFETCH>;
+    using Lower = Factor<T, Order(ORDER)>;
+    static constexpr int THREADS = WAVES * WAVE, RESIDENT = RESIDENT_BLOCKS;
+    static constexpr int SIZE = Jobs::SIZE, SIDES = SIDE_TILES * TILE, MEMBERS = WAVE / TEAM;
+
+    struct Arguments {
+        Problem<T> problem;
+        // This many right sides are saved in shared memory and go through the factorisation as extra rows, which spares
+        // a pass over L. They are the first SIDES, or none if there is no room.
+        i32 riding;
+    };
+
+    // In dynamic shared memory. After it come the saved right sides, then a count for each block row.
+    struct alignas(16) Shared {
+        i32 ticket, solved, failure[2];
+    };
+
+    const Problem<T>& problem;
+    Shared& shared;
+    T* saved;
+    i32* finished;  // by block row, the block columns that are stored
+    Lower a;
+    T* b;
+    int blocks, riding, wave;
+
+    static DEVICE void run(const Arguments& arguments, i64 block) {
+        const Problem<T>& problem = arguments.problem;
+        // Past the end of the batch, a team repeats its neighbour's work.
+        const i64 member = smaller(block * MEMBERS + team(), problem.count - 1);
+        const int blocks = divide_up(problem.n, SIZE), padding = blocks * SIZE - problem.n;
+        const int riding = FACTORS && SIDES ? arguments.riding : 0, saved_each = riding * problem.n;
+
+        Shared* shared = dynamic_shared<Shared>();
+        T* saved = reinterpret_cast<T*>(shared + 1);
+        const Lower a{problem.a.template member<Order(ORDER)>(member).from(-padding, -padding), padding};
+        T* b = SIDES ? problem.b.origin.member(member) : nullptr;
+        const int wave = WAVES == 1 ? 0 : from_lane(int(threadIdx.x / WAVE), 0);
+        Tiled{problem, *shared, saved + team() * saved_each, reinterpret_cast<i32*>(saved + MEMBERS * saved_each),
+              a, b, blocks, riding, wave}
+            .work(member);
+    }
+
+    static DEVICE int team() { return threadIdx.x % WAVE / TEAM; }
+    DEVICE int thread_of_member() const { return wave * TEAM + threadIdx.x % TEAM; }
+
+    DEVICE void work(i64 member) {
+        if (threadIdx.x == 0) shared = {WAVES, 0, {NO_FAILURE, NO_FAILURE}};
+        bool failed = false;
+        if constexpr (FACTORS) {
+            for (int row = threadIdx.x; row < blocks; row += THREADS) finished[row] = 0;
+            for_each_riding([](T& entry, T& copy) { copy = entry; });
+            __syncthreads();
+            factor();
+            __syncthreads();
+
+            const int failure = shared.failure[team()];
+            failed = failure != NO_FAILURE;
+            if (thread_of_member() == 0) problem.info.set(member, failed ? failure - a.padding + 1 : 0);
+            if (failed) for_each_riding([](T& entry, T& copy) { entry = copy; });
+        }
+        if constexpr (SIDES > 0) solve(failed);
+    }
+
+    template <class Visit> DEVICE void for_each_riding(Visit visit) {
+        ROLLED for (int index = thread_of_member(); index < riding * problem.n; index += WAVES * TEAM) {
+            const int side = index / problem.n, row = index % problem.n;
+            visit(b[row * problem.b_step_down() + side * problem.b_step_across()], saved[index]);
+        }
+    }
+
+    // ---- Waiting ----
+
+    static DEVICE void await(const i32& count, int least) {
+        if (WAVES == 1) return;
+        while (wave_any(load_acquire<Scope::BLOCK>(&count) < least)) pause(40);
+    }
+
+    static DEVICE void publish(i32& count, int value) {
+        wave_sync();
+        if (WAVES > 1 && wave_lane() == 0) store_release<Scope::BLOCK>(&count, value);
+    }
+
+    DEVICE int draw_ticket(int last) {
+        return WAVES == 1 ? last + 1 : from_lane(wave_lane() == 0 ? atomicAdd(&shared.ticket, 1) : 0, 0);
+    }
+
+    // ---- Factoring ----
+
+    // Jobs go along the rows of a band of BAND block columns, so that a row is still cached when it is read again.
+    // A job waits only for jobs before it, which are all running or done.
+    struct Job {
+        int row, column;
+
+        DEVICE void advance(int rows, int columns) {
+            const int band = u32(column) / BAND * BAND;
+            if (column < smaller(smaller(row, columns - 1), band + BAND - 1)) column++;
+            else if (row + 1 < rows) *this = {row + 1, band};
+            else *this = {band + BAND, band + BAND};
+        }
+    };
+
+    DEVICE void factor() {
+        Job job{0, 0};
+        int reached = 0;
+        ROLLED for (int ticket = wave;; ticket = draw_ticket(ticket)) {
+            ROLLED for (; reached < ticket && job.column < blocks; reached++) job.advance(blocks + (riding > 0), blocks);
+            if (job.column >= blocks) return;
+
+            const int row = job.row, column = job.column;
+            auto await_own = [&](int earlier) { await(finished[row], earlier + 1); };
+            auto await_common = [&](int earlier) { await(finished[column], earlier + 1); };
+            if (row == column) {
+                const int failure = Jobs::factor(a, column, await_own);
+                if (failure != NO_FAILURE) atomicMin(&shared.failure[team()], failure);
+                publish(finished[row], column + 1);
+            } else if (row < blocks) {
+                auto await_both = [&](int earlier) { await_own(earlier), await_common(earlier); };
+                Jobs::template solve<TILES>(a, row * SIZE, a, a.padding, column, await_both, [&] { await_common(column); });
+                publish(finished[row], column + 1);
+            } else if constexpr (SIDES > 0) {
+                substitute(sides(0, riding), a, a.padding, column, 0, await_common);
+            }
+        }
+    }
+
+    // ---- Solving ----
+
+    DEVICE Sides<T, 1> sides(i64 first, int count) const {
+        const i64 down = problem.b_step_down(), across = problem.b_step_across();
+        return {b + first * across - a.padding * down, across, down, count, a.padding, !problem.conjugate_b};
+    }
+
+    // One block of a substitution. `shared.solved` counts on from `before`, so that it never needs a reset.
+    template <class Rows, class Triangle, class AwaitFactor>
+    DEVICE void substitute(const Rows& x, const Triangle& l, int padding, int block, int before, AwaitFactor await_factor) {
+        auto await_both = [&](int earlier) { await(shared.solved, before + earlier + 1), await_factor(earlier); };
+        Jobs::template solve<SIDE_TILES>(x, 0, l, padding, block, await_both, [&] { await_factor(block); });
+        publish(shared.solved, before + block + 1);
+    }
+
+    DEVICE void solve(bool failed) {
+        int before = riding > 0 ? blocks : 0;
+        auto pass = [&](const auto& x, const auto& l, int padding) {
+            __syncthreads();
+            ROLLED for (int block = wave; block < blocks; block += WAVES) substitute(x, l, padding, block, before, [](int) {});
+            before += blocks;
+        };
+        ROLLED for (i64 first = 0; first < problem.nrhs; first += SIDES) {
+            const Sides<T, 1> x = sides(first, failed ? 0 : int(smaller(problem.nrhs - first, i64(SIDES))));
+            if (first >= riding) pass(x, a, a.padding);
+            const int last = blocks * SIZE - 1;
+            pass(x.reversed(last), ReversedAdjoint<Lower>{a.from(last, last)}, 0);
+        }
+    }
+};
