@@ -5,7 +5,7 @@ set -euo pipefail
 include=${1:?the folder that holds hip/hip_runtime_api.h}
 
 runtime='Init|RuntimeGetVersion|GetErrorName|GetDeviceCount|[GS]etDevice|GetDevicePropertiesR0600'
-runtime+='|DeviceGet(Name|Attribute)|DeviceSynchronize|(Malloc|Free)(Async)?|Memcpy(HtoD|DtoH|DtoD)Async|MemsetD8Async'
+runtime+='|DeviceGet(Name|Attribute)|DeviceSynchronize|Malloc|Free|Memcpy(HtoD|DtoH|DtoD)Async|MemsetD8Async'
 runtime+='|Stream(CreateWithFlags|Destroy|Synchronize|WaitEvent)'
 runtime+='|Event(CreateWithFlags|Destroy|Record|Synchronize|ElapsedTime)|Module(LoadData|Unload|GetFunction|LaunchKernel)'
 compiler='Version|GetErrorString|(Create|Compile|Destroy)Program|Get(ProgramLog|Code)(Size)?'

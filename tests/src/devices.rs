@@ -133,3 +133,12 @@ fn run(kinds: &[Kind], body: &mut dyn FnMut(&Handle) -> Result<()>) {
         skip(&format!("no device of the kinds {kinds:?}"));
     }
 }
+
+/// Whether to run a test that uses the emulator without a handle. If not, this says that it was skipped.
+pub fn is_wanted() -> bool {
+    let wanted = !Kind::Emulated.devices().is_empty();
+    if !wanted {
+        skip("it needs the emulator");
+    }
+    wanted
+}

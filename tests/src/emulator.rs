@@ -8,6 +8,8 @@ use hip_common::{Device, Handle, Result, Vendor};
 use libloading::Library;
 pub use roc_emulator::{CAPACITY, Counts, Probe};
 
+pub use crate::devices::is_wanted;
+
 /// The emulator's library, which cargo builds beside the tests. It serves as any driver or compiler.
 pub fn library() -> PathBuf {
     let path =
@@ -64,4 +66,23 @@ pub fn with_failure<R>(nth: u64, calls: impl FnOnce() -> R) -> (R, bool) {
     probe(|probe| probe.failing_call = probe.counts.calls + nth);
     let result = calls();
     (result, probe(|probe| probe.counts.calls >= std::mem::take(&mut probe.failing_call)))
+}
+
+/// Makes each call to the drivers fail in turn, in as many runs of `calls`, and then lets one run through.
+///
+/// A run may return the injected error or, if that was harmless, succeed. It must not panic or leak.
+#[track_caller]
+pub fn fail_each_call(mut calls: impl FnMut() -> Result<()>) {
+    for nth in 1.. {
+        let before = probe(|probe| probe.counts);
+        let (result, failed) = with_failure(nth, &mut calls);
+        if let Err(error) = result {
+            assert!(failed && error.to_string().contains("INJECTED"), "with call {nth} failing: {error}");
+        }
+        assert_eq!(probe(|probe| probe.counts).live, before.live, "resources alive, with call {nth} failing");
+        if !failed {
+            assert!(nth > 1, "no call reached the emulator");
+            return;
+        }
+    }
 }

@@ -24,6 +24,7 @@ pub mod emulator;
 mod graph;
 mod operand;
 mod reference;
+mod refusal;
 
 pub use data::{Random, nan, numbers};
 pub use devices::{is_real_gpu, on_emulators, on_every_device, on_every_gpu, on_real_devices, on_real_gpus, skip};
@@ -33,6 +34,7 @@ pub use hip_common::prelude::*;
 pub use hip_common::raw::Form;
 pub use operand::{FORMS, Operand};
 pub use reference::{Dense, Quad, Wide, assert_close, assert_same_bits, epsilon, magnitude, rounded, wide};
+pub use refusal::assert_refused;
 
 /// Evaluates a `Result<()>` with `T` as each of the listed types, up to the first error.
 #[macro_export]

@@ -56,8 +56,8 @@ impl Handle {
         if unsafe { call.check(self) }? == Work::Nothing {
             return Ok(());
         }
-        let scratch = self.workspace().reserve(self.backend(), call.workspace(self)?)?;
+        let reserved = self.workspace().reserve(self.backend(), call.workspace(self)?)?;
         // SAFETY: the caller vouches for the operands, and the checks have passed.
-        unsafe { call.execute(self, scratch) }
+        unsafe { call.execute(self, reserved.scratch()) }
     }
 }

@@ -48,8 +48,8 @@ impl Device {
             return Ok(requested);
         }
         for installation in Vendor::ALL.map(Installation::system) {
-            match installation.devices() {
-                Ok(devices) => return Ok(devices[0]),
+            match installation.first_usable() {
+                Ok(device) => return Ok(device),
                 Err(error) if installation.has_cards() => log::warn!("{error}"),
                 Err(error) => log::debug!("{error}"),
             }
@@ -59,7 +59,8 @@ impl Device {
 
     /// Every usable device: the GPUs, then the CPU.
     pub fn list() -> Vec<Self> {
-        Vendor::ALL.into_iter().flat_map(Self::of).flatten().chain([Self::CPU]).collect()
+        let gpus = Vendor::ALL.into_iter().flat_map(Self::of).flatten();
+        gpus.filter(|gpu| gpu.0.is_some_and(|card| card.check_usable().is_ok())).chain([Self::CPU]).collect()
     }
 
     /// One vendor's GPUs, of which there is at least one.

@@ -15,6 +15,8 @@ pub struct Handle {
     workspace: Workspace,
     reports: Pool,
     backend: Backend,
+    /// Keeps the first stream alive while another is set, so that it can be set again.
+    first: Backend,
 }
 
 impl Handle {
@@ -44,7 +46,7 @@ impl Handle {
         let device = match Device::requested()? {
             Some(device) => device,
             None => match Vendor::ALL.into_iter().map(Installation::system).find(|found| found.has_cards()) {
-                Some(installation) => installation.devices()?[0],
+                Some(installation) => installation.first_usable()?,
                 None => Device::CPU,
             },
         };
@@ -55,7 +57,7 @@ impl Handle {
     }
 
     fn with(backend: Backend) -> Self {
-        Self { workspace: Workspace::default(), reports: Pool::default(), backend }
+        Self { workspace: Workspace::default(), reports: Pool::default(), first: backend.clone(), backend }
     }
 
     /// Queues later calls on a `hipStream_t` or `CUstream` of the caller's. The CPU ignores it.
@@ -66,10 +68,10 @@ impl Handle {
     /// The stream must belong to this handle's device and context, and outlive its use by the handle and its
     /// buffers. Work queued so far must end before the new stream's begins, since they share a workspace.
     pub unsafe fn set_stream(&mut self, stream: *mut c_void) {
-        if let Backend::Gpu(current) = &mut self.backend
+        if let (Backend::Gpu(current), Backend::Gpu(first)) = (&mut self.backend, &self.first)
             && current.raw() != stream
         {
-            *current = Stream::borrow(current.context(), stream);
+            *current = if first.raw() == stream { first.clone() } else { Stream::borrow(first.context(), stream) };
         }
     }
 

@@ -25,6 +25,8 @@ mod error;
 mod event;
 mod handle;
 mod memory;
+#[cfg(doctest)]
+mod misuse;
 mod options;
 mod report;
 mod scalar;

@@ -84,7 +84,7 @@ impl Card {
             (Vendor::Amd, 63) | (Vendor::Nvidia, 16) => MULTIPROCESSORS,
             (Vendor::Amd, 74) | (Vendor::Nvidia, 97) => self.vendor.shared_bytes(),
             // Whether there are memory pools.
-            (Vendor::Amd, 88) | (Vendor::Nvidia, 115) => usize::from(self.ordinal == 0),
+            (Vendor::Nvidia, 115) => usize::from(self.ordinal == 0),
             // The major and minor compute capability.
             (Vendor::Nvidia, 75) if probe::current().unknown_architecture => 99,
             (Vendor::Nvidia, 75) => 9,

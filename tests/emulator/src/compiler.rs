@@ -30,20 +30,12 @@ const FLAGS: &[&str] = &[
 ];
 const LIBRARIES: &[&str] = &["-lm", "-lc", "-lgcc"];
 
-/// The architectures that the compilers accept.
-const ARCHITECTURES: [&str; 2] = ["sm_90", "gfx942"];
-
 pub struct Program {
     source: String,
     /// The name and text of each.
     headers: Vec<(String, String)>,
     pub log: String,
     pub image: Vec<u8>,
-}
-
-pub enum Refusal {
-    BadOption,
-    BadSource,
 }
 
 /// A shared library behind a tag and its length, since drivers are not told the length of an image.
@@ -93,23 +85,13 @@ impl Program {
         Self { source, headers, log: String::new(), image: Vec::new() }
     }
 
-    pub fn compile(&mut self, options: &[String]) -> Result<(), Refusal> {
-        let for_known_card = |option: &String| {
-            let target = option.split_once('=').and_then(|(_, target)| target.split(':').next());
-            option.contains("arch") && target.is_some_and(|target| ARCHITECTURES.contains(&target))
-        };
-        if !options.iter().any(for_known_card) {
-            self.log = format!("no known architecture in {options:?}");
-            return Err(Refusal::BadOption);
-        }
+    /// Whether it compiles. If not, the log says why.
+    pub fn compile(&mut self, options: &[String]) -> bool {
         match tempfile::tempdir().and_then(|folder| self.build(folder.path(), options)) {
             Ok(library) => self.image = Image::write(&library),
-            Err(error) => {
-                self.log = format!("{}: {error}", host_compiler().display());
-                return Err(Refusal::BadSource);
-            }
+            Err(error) => self.log = format!("{}: {error}", host_compiler().display()),
         }
-        Ok(())
+        self.log.is_empty()
     }
 
     fn build(&self, folder: &Path, options: &[String]) -> io::Result<Vec<u8>> {

@@ -23,7 +23,7 @@ pub struct Probe {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counts {
-    /// Calls that can be made to fail: all but those that give something back or name an error.
+    /// Calls that can be made to fail: all but those that give something back, name an error or switch devices.
     pub calls: u64,
     /// Kernels launched.
     pub launches: u64,

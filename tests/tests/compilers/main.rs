@@ -48,3 +48,14 @@ macro_rules! architectures {
 }
 
 architectures!(sm_80 sm_90 gfx90a gfx942 gfx1100);
+
+#[test]
+#[ignore = "needs both vendors' run-time compilers"]
+fn an_unknown_architecture_is_an_error_and_not_a_crash() -> Result<()> {
+    for (unknown, known) in [("gfx9999", "gfx942"), ("sm_999", "sm_90")] {
+        let target = Target::typical(unknown);
+        let variant = &LIBRARIES[0](&target)[0];
+        assert_refused(Compiler::find(target.vendor)?.compile(variant, &target, &[]), &[unknown, known]);
+    }
+    Ok(())
+}

@@ -6,7 +6,7 @@ use roc_tests::*;
 use crate::probes::*;
 
 /// The twin of the kernel's enum.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 enum Fault {
     ReadPast,
     WriteBefore,
@@ -36,8 +36,7 @@ fn faults_become_errors_that_explain_themselves() {
             (Fault::SplitBarrier, "others at a Barrier"),
             (Fault::SplitShuffle, "at a Shuffle"),
         ] {
-            let error = commit(handle, fault).expect_err("a fault").to_string();
-            assert!(error.contains(explanation), "{fault:?} gave: {error}");
+            assert_refused(commit(handle, fault), &[explanation]);
         }
         Ok(())
     });
@@ -48,8 +47,7 @@ fn freed_memory_cannot_be_used() {
     on_emulators(|handle| {
         count(handle, handle.zeros::<f32>(4)?.address(), 4)?;
         let freed = handle.zeros::<f32>(4)?.address();
-        let error = count(handle, freed, 4).expect_err("a fault").to_string();
-        assert!(error.contains("a freed allocation of 16 bytes"), "{error}");
+        assert_refused(count(handle, freed, 4), &["a freed allocation of 16 bytes"]);
         Ok(())
     });
 }
@@ -69,9 +67,11 @@ fn shared_memory_starts_as_nan_and_lanes_run_both_ways() {
 fn trusting_blocks_to_start_in_order_is_a_deadlock() {
     on_emulators(|handle| {
         // One vendor is enough for something this slow.
-        if handle.device().target().unwrap().vendor == Vendor::Nvidia {
-            let error = apply(handle, &CHAIN.of(Precision::F32, [0]), Grid::new(100, 1), &[0_i32; 101]).unwrap_err();
-            assert!(error.to_string().contains("deadlock"), "{error}");
+        if vendor(handle) == Vendor::Nvidia {
+            assert_refused(
+                apply(handle, &CHAIN.of(Precision::F32, [0]), Grid::new(100, 1), &[0_i32; 101]),
+                &["deadlock"],
+            );
         }
         Ok(())
     });

@@ -41,3 +41,8 @@ pub fn apply<T: Pod>(handle: &Handle, kernel: &Instance<Arguments>, grid: Grid, 
 pub fn count(handle: &Handle, data: Address, length: usize) -> Result<()> {
     launch(handle, &COUNT.of(Precision::F32, []), Grid::new(length.div_ceil(THREADS), THREADS), data, length)
 }
+
+/// The vendor of a GPU.
+pub fn vendor(handle: &Handle) -> Vendor {
+    handle.device().target().expect("a GPU").vendor
+}

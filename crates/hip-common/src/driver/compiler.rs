@@ -22,3 +22,19 @@ table! {
         code: hiprtcGetCode / nvrtcGetCUBIN fn(Program, *mut c_char) -> Status;
     }
 }
+
+table! {
+    /// The architectures that NVRTC knows.
+    NvidiaArchitectures {
+        count: _ / nvrtcGetNumSupportedArchs fn(*mut c_int) -> Status;
+        numbers: _ / nvrtcGetSupportedArchs fn(*mut c_int) -> Status;
+    }
+}
+
+table! {
+    /// The architectures known to the code object manager, which compiles for hipRTC.
+    AmdArchitectures {
+        count: [amd_comgr_get_isa_count] / _ fn(*mut usize) -> Status;
+        name: [amd_comgr_get_isa_name] / _ fn(usize, *mut *const c_char) -> Status;
+    }
+}

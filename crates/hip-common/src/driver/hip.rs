@@ -413,8 +413,6 @@ unsafe extern "C" {
     pub fn hipEventSynchronize(event: hipEvent_t) -> hipError_t;
     pub fn hipEventElapsedTime(ms: *mut f32, start: hipEvent_t, stop: hipEvent_t) -> hipError_t;
     pub fn hipMalloc(ptr: *mut *mut ::core::ffi::c_void, size: usize) -> hipError_t;
-    pub fn hipMallocAsync(dev_ptr: *mut *mut ::core::ffi::c_void, size: usize, stream: hipStream_t) -> hipError_t;
-    pub fn hipFreeAsync(dev_ptr: *mut ::core::ffi::c_void, stream: hipStream_t) -> hipError_t;
     pub fn hipFree(ptr: *mut ::core::ffi::c_void) -> hipError_t;
     pub fn hipMemcpyHtoDAsync(
         dst: hipDeviceptr_t,

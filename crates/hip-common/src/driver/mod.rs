@@ -7,6 +7,8 @@ pub mod runtime;
 pub mod search;
 mod table;
 
+pub use table::Lookup;
+
 use std::ffi::{CStr, c_char};
 
 /// A string of the driver's, or nothing for a null pointer.

@@ -16,18 +16,22 @@ type Memory = *mut c_void;
 pub type CudaContext = *mut c_void;
 
 table! {
+    /// Enough to count the cards, which every release of a driver has.
+    Census {
+        init: hipInit / cuInit fn(c_uint) -> Status;
+        device_count: hipGetDeviceCount / cuDeviceGetCount fn(*mut c_int) -> Status;
+    }
+}
+
+table! {
     /// What both vendors have.
     Common {
-        init: hipInit / cuInit fn(c_uint) -> Status;
         version: hipRuntimeGetVersion / cuDriverGetVersion fn(*mut c_int) -> Status;
-        device_count: hipGetDeviceCount / cuDeviceGetCount fn(*mut c_int) -> Status;
         device_name: hipDeviceGetName / cuDeviceGetName fn(*mut c_char, c_int, c_int) -> Status;
         device_attribute: hipDeviceGetAttribute / cuDeviceGetAttribute fn(*mut c_int, c_uint, c_int) -> Status;
         device_synchronize: hipDeviceSynchronize / cuCtxSynchronize fn() -> Status;
         allocate: hipMalloc / cuMemAlloc_v2 fn(*mut Memory, usize) -> Status;
         free: hipFree / cuMemFree_v2 fn(Memory) -> Status;
-        allocate_in_order: hipMallocAsync / cuMemAllocAsync fn(*mut Memory, usize, Stream) -> Status;
-        free_in_order: hipFreeAsync / cuMemFreeAsync fn(Memory, Stream) -> Status;
         copy_to_device: hipMemcpyHtoDAsync / cuMemcpyHtoDAsync_v2 fn(Memory, Memory, usize, Stream) -> Status;
         copy_to_host: hipMemcpyDtoHAsync / cuMemcpyDtoHAsync_v2 fn(Memory, Memory, usize, Stream) -> Status;
         copy_within_device: hipMemcpyDtoDAsync / cuMemcpyDtoDAsync_v2 fn(Memory, Memory, usize, Stream) -> Status;
@@ -61,8 +65,12 @@ table! {
 }
 
 table! {
-    /// CUDA's contexts, and its per-kernel limits on shared memory.
+    /// CUDA's contexts, its per-kernel limits on shared memory, and its memory pools.
+    ///
+    /// HIP has pools too, but some of its releases lose data in them or never reuse what is freed.
     Cuda {
+        allocate_in_order: _ / cuMemAllocAsync fn(*mut Memory, usize, Stream) -> Status;
+        free_in_order: _ / cuMemFreeAsync fn(Memory, Stream) -> Status;
         error_name: _ / cuGetErrorName fn(Status, *mut *const c_char) -> Status;
         device: _ / cuDeviceGet fn(*mut c_int, c_int) -> Status;
         retain_primary: _ / cuDevicePrimaryCtxRetain fn(*mut CudaContext, c_int) -> Status;
@@ -109,31 +117,6 @@ impl Runtime {
         }
     }
 
-    /// The runtime that the program is linked to.
-    #[cfg(feature = "hip-runtime-sys")]
-    pub fn linked() -> Result<Self, String> {
-        macro_rules! linked {
-            ($($function:ident)*) => {
-                |name: &'static str| match name {
-                    $(stringify!($function) => Ok(hip_runtime_sys::$function as *const c_void),)*
-                    // That crate's declaration is older than ROCm 6, whose properties are laid out differently.
-                    "hipGetDevicePropertiesR0600" => Ok(super::hip::hipGetDevicePropertiesR0600 as *const c_void),
-                    _ => Err(format!("{name} is not linked")),
-                }
-            };
-        }
-        let lookup = linked! {
-            hipInit hipRuntimeGetVersion hipGetDeviceCount hipDeviceGetName hipDeviceGetAttribute hipDeviceSynchronize
-            hipMalloc hipFree hipMallocAsync hipFreeAsync hipMemcpyHtoDAsync hipMemcpyDtoHAsync hipMemcpyDtoDAsync
-            hipMemsetD8Async hipStreamCreateWithFlags hipStreamDestroy hipStreamSynchronize hipStreamWaitEvent
-            hipEventCreateWithFlags hipEventDestroy hipEventRecord hipEventSynchronize hipEventElapsedTime
-            hipModuleLoadData hipModuleUnload hipModuleGetFunction hipModuleLaunchKernel hipGetErrorName hipGetDevice
-            hipSetDevice
-        };
-        // SAFETY: these are HIP's functions, in a library that lasts as long as the program.
-        unsafe { Self::load(Vendor::Amd, &lookup) }
-    }
-
     #[inline]
     pub fn check(&self, function: &'static str, status: Status) -> crate::Result<()> {
         if status == super::hip::hipSuccess { Ok(()) } else { Err(self.error(function, status)) }
@@ -151,5 +134,27 @@ impl Runtime {
             super::text(name)
         };
         Error::Driver { function, name, status }
+    }
+}
+
+/// A function of the HIP runtime that the program is linked to.
+#[cfg(feature = "hip-runtime-sys")]
+pub fn linked(name: &'static str) -> Result<*const c_void, String> {
+    macro_rules! linked {
+        ($($function:ident)*) => {
+            match name {
+                $(stringify!($function) => Ok(hip_runtime_sys::$function as *const c_void),)*
+                // That crate's declaration is older than ROCm 6, whose properties are laid out differently.
+                "hipGetDevicePropertiesR0600" => Ok(super::hip::hipGetDevicePropertiesR0600 as *const c_void),
+                _ => Err(format!("{name} is not linked")),
+            }
+        };
+    }
+    linked! {
+        hipInit hipRuntimeGetVersion hipGetDeviceCount hipDeviceGetName hipDeviceGetAttribute hipDeviceSynchronize
+        hipMalloc hipFree hipMemcpyHtoDAsync hipMemcpyDtoHAsync hipMemcpyDtoDAsync hipMemsetD8Async
+        hipStreamCreateWithFlags hipStreamDestroy hipStreamSynchronize hipStreamWaitEvent hipEventCreateWithFlags
+        hipEventDestroy hipEventRecord hipEventSynchronize hipEventElapsedTime hipModuleLoadData hipModuleUnload
+        hipModuleGetFunction hipModuleLaunchKernel hipGetErrorName hipGetDevice hipSetDevice
     }
 }

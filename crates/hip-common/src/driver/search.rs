@@ -11,22 +11,42 @@ use crate::Vendor;
 const ROCM_VERSIONS: [u32; 2] = [7, 6];
 const CUDA_VERSIONS: [u32; 2] = [13, 12];
 
+/// If the program uses this, its cards must be refused rather than overlooked: the CPU cannot follow their pointers.
+#[cfg(target_os = "linux")]
+const OUTDATED_HIP_RUNTIME: &str = "libamdhip64.so.5";
+
+const CODE_OBJECT_MANAGER_VERSIONS: [u32; 2] = [3, 2];
+
 pub fn runtime_paths(vendor: Vendor) -> Vec<PathBuf> {
     match vendor {
+        #[cfg(target_os = "linux")]
+        Vendor::Amd if is_loaded(OUTDATED_HIP_RUNTIME) => vec![OUTDATED_HIP_RUNTIME.into()],
         Vendor::Amd => in_usual_folders(vendor, ROCM_VERSIONS.map(|major| format!("libamdhip64.so.{major}"))),
         Vendor::Nvidia => vec!["libcuda.so.1".into()],
     }
 }
 
-/// `driver_version` is as the runtime gives it. NVIDIA's driver cannot load code from a newer major release.
+#[cfg(target_os = "linux")]
+fn is_loaded(name: &str) -> bool {
+    use libloading::os::unix::{Library, RTLD_LAZY};
+    const RTLD_NOLOAD: i32 = 4;
+    // SAFETY: this opens nothing new, so no code runs.
+    unsafe { Library::open(Some(name), RTLD_LAZY | RTLD_NOLOAD) }.is_ok()
+}
+
+/// `driver_version` is as the runtime gives it. A driver cannot be trusted with code from a newer major release.
 pub fn compiler_paths(vendor: Vendor, driver_version: u32) -> Vec<PathBuf> {
-    match vendor {
-        Vendor::Amd => in_usual_folders(vendor, ROCM_VERSIONS.map(|major| format!("libhiprtc.so.{major}"))),
-        Vendor::Nvidia => {
-            let loadable = CUDA_VERSIONS.into_iter().filter(|&major| major <= driver_version / 1000);
-            in_usual_folders(vendor, loadable.map(|major| format!("libnvrtc.so.{major}")))
-        }
-    }
+    let (name, majors, driver_major) = match vendor {
+        Vendor::Amd => ("libhiprtc", ROCM_VERSIONS, driver_version / 10_000_000),
+        Vendor::Nvidia => ("libnvrtc", CUDA_VERSIONS, driver_version / 1000),
+    };
+    let loadable = majors.into_iter().filter(|&major| major <= driver_major);
+    in_usual_folders(vendor, loadable.map(|major| format!("{name}.so.{major}")))
+}
+
+/// AMD's code object manager, wherever hipRTC was found.
+pub fn manager_paths(hiprtc: &Library) -> [PathBuf; 2] {
+    CODE_OBJECT_MANAGER_VERSIONS.map(|major| hiprtc.path.with_file_name(format!("libamd_comgr.so.{major}")))
 }
 
 /// Each name alone, for the system to find, and then in each folder.

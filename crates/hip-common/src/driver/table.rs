@@ -13,7 +13,7 @@ pub struct Entry<Function> {
 pub type Lookup<'a> = &'a dyn Fn(&'static str) -> Result<*const c_void, String>;
 
 /// Declares a struct of [`Entry`]s. The first name of each is HIP's, and is checked against its declaration; the
-/// second is CUDA's. A table that only CUDA has gives `_` for the first.
+/// second is CUDA's. A table that only one vendor has gives `_` for the other. A name in brackets has no declaration.
 macro_rules! table {
     ($(#[$doc:meta])* $table:ident { $($field:ident: $hip:tt / $cuda:tt fn($($parameter:ty),*) -> $result:ty;)* }) => {
         $(#[$doc])*
@@ -29,7 +29,7 @@ macro_rules! table {
             pub unsafe fn load(vendor: $crate::Vendor, lookup: $crate::driver::table::Lookup) -> Result<Self, String> {
                 Ok(Self {$($field: {
                     type Signature = unsafe extern "C" fn($($parameter),*) -> $result;
-                    let name = if vendor == $crate::Vendor::Amd { stringify!($hip) } else { stringify!($cuda) };
+                    let name = if vendor == $crate::Vendor::Amd { table!(@name $hip) } else { stringify!($cuda) };
                     // SAFETY: the function of this name has this signature.
                     let function = unsafe { std::mem::transmute::<*const std::ffi::c_void, Signature>(lookup(name)?) };
                     $crate::driver::table::Entry { name, function }
@@ -37,8 +37,10 @@ macro_rules! table {
             }
         }
     };
-    (@check _ $signature:ty) => {};
+    (@name [$name:ident]) => { stringify!($name) };
+    (@name $name:tt) => { stringify!($name) };
     (@check $hip:ident $signature:ty) => { const _: $signature = $crate::driver::hip::$hip; };
+    (@check $undeclared:tt $signature:ty) => {};
 }
 
 pub(super) use table;

@@ -2,6 +2,7 @@
 //!
 //! An entry is named by the digest of all that went into it, and holds the digest of its code and then the code.
 
+use std::cmp::Reverse;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -11,6 +12,9 @@ use sha2::{Digest, Sha256};
 
 use super::{Card, Variant};
 use crate::Result;
+
+/// Thousands of kernels. Each new release of a compiler or of these libraries leaves its predecessor's behind.
+const MOST_BYTES: u64 = 512 << 20;
 
 /// The code of `variant` for `card`, from the cache or else from the compiler.
 pub fn code(card: &Card, variant: &Variant) -> Result<Vec<u8>> {
@@ -62,5 +66,25 @@ fn write(folder: &Path, name: &str, code: &[u8]) -> io::Result<()> {
     file.write_all(&Sha256::digest(code))?;
     file.write_all(code)?;
     file.persist(folder.join(name))?;
+    trim(folder)
+}
+
+/// Removes the entries that were read longest ago, until the rest fit. Other files are left alone.
+fn trim(folder: &Path) -> io::Result<()> {
+    let is_digest = |name: &str| name.len() == 2 * Sha256::output_size() && name.bytes().all(|c| c.is_ascii_hexdigit());
+    let mut entries: Vec<_> = fs::read_dir(folder)?
+        .flatten()
+        .filter(|entry| entry.file_name().to_str().is_some_and(is_digest))
+        .filter_map(|entry| Some((entry.metadata().ok()?, entry.path())))
+        .collect();
+    entries.sort_by_key(|(metadata, _)| Reverse(metadata.accessed().ok()));
+    let mut bytes = 0;
+    for (metadata, path) in entries {
+        bytes += metadata.len();
+        if bytes > MOST_BYTES {
+            // Another process may have got there first.
+            fs::remove_file(path).ok();
+        }
+    }
     Ok(())
 }

@@ -60,19 +60,18 @@ impl Card {
                     hip::hipDeviceAttributeWarpSize,
                     hip::hipDeviceAttributeMaxSharedMemoryPerBlock,
                     hip::hipDeviceAttributeMultiprocessorCount,
-                    hip::hipDeviceAttributeMemoryPoolsSupported,
                 ];
                 (architecture, attributes)
             }
             Own::Cuda(_) => {
                 use cuda_attribute::*;
                 let (major, minor) = (attribute(COMPUTE_CAPABILITY_MAJOR)?, attribute(COMPUTE_CAPABILITY_MINOR)?);
-                let attributes =
-                    [WARP_SIZE, MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, MULTIPROCESSOR_COUNT, MEMORY_POOLS_SUPPORTED];
+                let attributes = [WARP_SIZE, MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, MULTIPROCESSOR_COUNT];
                 (format!("sm_{major}{minor}"), attributes)
             }
         };
-        let [wave, shared_bytes, multiprocessors, pools] = attributes.map(attribute);
+        let [wave, shared_bytes, multiprocessors] = attributes.map(attribute);
+        let has_pools = matches!(runtime.own, Own::Cuda(_)) && attribute(cuda_attribute::MEMORY_POOLS_SUPPORTED)? != 0;
         let target = Target {
             wave: wave?,
             shared_bytes: shared_bytes?,
@@ -86,7 +85,12 @@ impl Card {
             checked!(runtime, common.device_name(name.as_mut_ptr(), name.len() as c_int - 1, id))?;
             driver::text(name.as_ptr())
         };
-        Ok(Self { tools, ordinal, id, name, target, has_pools: pools? != 0, contexts: Mutex::default() })
+        Ok(Self { tools, ordinal, id, name, target, has_pools, contexts: Mutex::default() })
+    }
+
+    /// Refuses a card that no kernel can be compiled for.
+    pub(crate) fn check_usable(&self) -> Result<()> {
+        self.tools.compiler.accept(&self.target)
     }
 
     /// The context that the vendor's own runtime uses, so that its pointers are good in ours.
@@ -121,6 +125,7 @@ impl Card {
     }
 
     fn context(&'static self, raw: CudaContext) -> Result<&'static Context> {
+        self.check_usable()?;
         // A context's address comes back after a reset, without its kernels; its number does not.
         let (runtime, mut number) = (&self.tools.runtime, 0);
         if let Own::Cuda(cuda) = &runtime.own {

@@ -4,7 +4,7 @@ use std::ffi::{CString, c_char, c_int};
 use std::path::PathBuf;
 use std::ptr;
 
-use super::{Target, Variant};
+use super::{Target, Variant, architectures};
 use crate::driver::compiler::Functions;
 use crate::driver::hip::{HIPRTC_SUCCESS, hiprtcProgram, hiprtcResult};
 use crate::driver::search::{self, Library};
@@ -14,6 +14,7 @@ use crate::{Error, Result, Vendor, driver};
 pub struct Compiler {
     functions: Functions,
     pub(super) version: (c_int, c_int),
+    architectures: Option<Vec<String>>,
 }
 
 /// What a compilation gives.
@@ -49,12 +50,28 @@ impl Compiler {
         unsafe {
             let library = Library::open(paths).map_err(missing)?;
             let functions = Functions::load(vendor, &|name| library.function(name)).map_err(missing)?;
-            (functions.version.function)(&mut major, &mut minor);
+            if (functions.version.function)(&mut major, &mut minor) != HIPRTC_SUCCESS {
+                return Err(missing(format!("{} failed", functions.version.name)));
+            }
             // NVRTC opens this by its bare name, which works in an unlisted folder only if it is loaded already.
             if let (Vendor::Nvidia, Some(folder)) = (vendor, library.folder()) {
                 Library::open(&[folder.join(format!("libnvrtc-builtins.so.{major}.{minor}"))]).ok();
             }
-            Ok(Self { functions, version: (major, minor) })
+            Ok(Self { functions, version: (major, minor), architectures: architectures::known_to(vendor, &library) })
+        }
+    }
+
+    /// Refuses an architecture that this compiler does not know.
+    pub(super) fn accept(&self, target: &Target) -> Result<()> {
+        // What follows a colon names features.
+        let architecture = target.architecture.split(':').next().unwrap_or_default();
+        match &self.architectures {
+            Some(known) if !known.iter().any(|name| name == architecture) => {
+                let known = known.join(", ");
+                let cause = format!("the run-time compiler knows only {known}; install a release that knows this one");
+                Err(Error::unavailable(format!("the architecture {architecture}"), cause))
+            }
+            _ => Ok(()),
         }
     }
 
@@ -65,6 +82,7 @@ impl Compiler {
             architecture: target.architecture.clone(),
             log,
         };
+        self.accept(target)?;
         let program = Program::new(self, variant).map_err(failed)?;
         let usual = target.compiler_options();
         let mut options = Strings::new(usual.iter().map(String::as_str).chain(extra.iter().copied()));

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::{Card, Compiler};
-use crate::driver::hip::hipErrorNoDevice;
-use crate::driver::runtime::{Runtime, checked};
+use crate::driver::Lookup;
+use crate::driver::hip::{hipErrorNoDevice, hipSuccess};
+use crate::driver::runtime::{Census, Runtime, checked};
 use crate::driver::search::{self, Library};
 use crate::{Device, Error, Result, Vendor};
 
@@ -28,14 +29,15 @@ impl Installation {
     pub fn system(vendor: Vendor) -> &'static Self {
         static FOUND: [OnceLock<Installation>; 2] = [OnceLock::new(), OnceLock::new()];
         FOUND[vendor as usize].get_or_init(|| {
-            let runtime = match vendor {
-                #[cfg(feature = "hip-runtime-sys")]
-                Vendor::Amd => Runtime::linked(),
-                // SAFETY: libraries of these names are the vendor's.
-                _ => unsafe { open_runtime(vendor, &search::runtime_paths(vendor)) },
-            };
-            // SAFETY: as above.
-            unsafe { Self::new(vendor, runtime, |version| search::compiler_paths(vendor, version)) }
+            let compiler = |version| search::compiler_paths(vendor, version);
+            // SAFETY: libraries of these names are the vendor's, and a linked one lasts as long as the program.
+            unsafe {
+                match vendor {
+                    #[cfg(feature = "hip-runtime-sys")]
+                    Vendor::Amd => Self::new(vendor, &crate::driver::runtime::linked, compiler),
+                    _ => Self::open(vendor, &search::runtime_paths(vendor), compiler),
+                }
+            }
         })
     }
 
@@ -43,22 +45,35 @@ impl Installation {
     /// Files that exist must be the vendor's driver and run-time compiler.
     pub unsafe fn at(vendor: Vendor, driver: &Path, compiler: &Path) -> Self {
         // SAFETY: the caller's promise is the same.
-        unsafe { Self::new(vendor, open_runtime(vendor, &[driver.into()]), |_| vec![compiler.into()]) }
+        unsafe { Self::open(vendor, &[driver.into()], |_| vec![compiler.into()]) }
     }
 
     /// # Safety
-    /// The paths must be the vendor's run-time compiler.
-    unsafe fn new(vendor: Vendor, runtime: Result<Runtime, String>, compiler: impl Fn(u32) -> Vec<PathBuf>) -> Self {
-        let started = runtime.map_err(|cause| no_driver(vendor, &cause)).and_then(|runtime| {
-            let (count, version) = start(&runtime).map_err(|cause| Error::unavailable(vendor, cause))?;
-            Ok((runtime, count, version))
-        });
-        let has_cards = started.is_ok();
-        let cards = started.and_then(|(runtime, count, driver_version)| {
-            // SAFETY: the caller vouches for the paths.
-            let compiler = unsafe { Compiler::open(vendor, &compiler(driver_version)) }?;
-            let tools: &'static Tools =
-                Box::leak(Box::new(Tools { runtime, driver_version, compiler, cards: OnceLock::new() }));
+    /// As for [`Self::at`].
+    unsafe fn open(vendor: Vendor, driver: &[PathBuf], compiler: impl Fn(u32) -> Vec<PathBuf>) -> Self {
+        // SAFETY: the caller vouches for the libraries, which are never unloaded.
+        unsafe {
+            let library = Library::open(driver);
+            Self::new(vendor, &|name| library.as_ref()?.function(name), compiler)
+        }
+    }
+
+    /// # Safety
+    /// `driver` must give the vendor's functions for good, and the paths must be its run-time compiler.
+    unsafe fn new(vendor: Vendor, driver: Lookup, compiler: impl Fn(u32) -> Vec<PathBuf>) -> Self {
+        // SAFETY: the caller's promise is the same.
+        let count = unsafe { count_cards(vendor, driver) };
+        let has_cards = count.is_ok();
+        let cards = count.and_then(|count| {
+            let mut version = 0;
+            // SAFETY: the caller vouches for the libraries, and the output is an integer.
+            let tools: &'static Tools = unsafe {
+                let runtime = Runtime::load(vendor, driver).map_err(|cause| no_driver(vendor, &cause))?;
+                checked!(runtime, runtime.common.version(&mut version))?;
+                let driver_version = version as u32;
+                let compiler = Compiler::open(vendor, &compiler(driver_version))?;
+                Box::leak(Box::new(Tools { runtime, driver_version, compiler, cards: OnceLock::new() }))
+            };
             let cards = (0..count).map(|ordinal| Card::describe(tools, ordinal)).collect::<Result<Vec<Card>>>()?;
             Ok(tools.cards.get_or_init(|| cards).as_slice())
         });
@@ -74,15 +89,12 @@ impl Installation {
     pub fn devices(&self) -> Result<Vec<Device>> {
         Ok(self.cards.clone()?.iter().map(|card| Device(Some(card))).collect())
     }
-}
 
-/// # Safety
-/// The paths must be the vendor's runtime.
-unsafe fn open_runtime(vendor: Vendor, paths: &[PathBuf]) -> Result<Runtime, String> {
-    // SAFETY: the caller vouches for the library, which is never unloaded.
-    unsafe {
-        let library = Library::open(paths)?;
-        Runtime::load(vendor, &|name| library.function(name))
+    /// The first card that kernels can be compiled for, or why the first of all is not one.
+    pub fn first_usable(&self) -> Result<Device> {
+        let cards = self.cards.clone()?;
+        let card = cards.iter().find(|card| card.check_usable().is_ok()).unwrap_or(&cards[0]);
+        card.check_usable().map(|()| Device(Some(card)))
     }
 }
 
@@ -94,20 +106,24 @@ fn no_driver(vendor: Vendor, cause: &str) -> Error {
     Error::unavailable(vendor, format!("no usable driver ({cause}); {remedy}"))
 }
 
-/// The number of cards, which is not 0, and the driver's version.
-fn start(runtime: &Runtime) -> Result<(i32, u32), String> {
-    let (common, mut count, mut version) = (&runtime.common, 0, 0);
-    // SAFETY: the outputs are integers.
-    let started = unsafe {
-        checked!(runtime, common.init(0))
-            .and_then(|()| checked!(runtime, common.device_count(&mut count)))
-            .and_then(|()| checked!(runtime, common.version(&mut version)))
+/// The number of cards, which is not 0. Even a driver that is too old to use can say.
+///
+/// # Safety
+/// `driver` must give the vendor's functions for good.
+unsafe fn count_cards(vendor: Vendor, driver: Lookup) -> Result<i32> {
+    let mut count = 0;
+    // SAFETY: the caller vouches for the functions, and the output is an integer.
+    let status = unsafe {
+        let census = Census::load(vendor, driver).map_err(|cause| no_driver(vendor, &cause))?;
+        let status = (census.init.function)(0);
+        if status == hipSuccess { (census.device_count.function)(&mut count) } else { status }
     };
-    match started {
-        Ok(()) if count > 0 => Ok((count, version as u32)),
-        Err(error) if !matches!(error, Error::Driver { status, .. } if status == hipErrorNoDevice) => {
-            Err(format!("the driver does not start: {error}"))
-        }
-        _ => Err("the driver has no device".into()),
+    if status != hipSuccess && status != hipErrorNoDevice {
+        return Err(Error::unavailable(vendor, format!("the driver does not start (status {status})")));
+    }
+    if status == hipSuccess && count > 0 {
+        Ok(count)
+    } else {
+        Err(Error::unavailable(vendor, "the driver has no device"))
     }
 }

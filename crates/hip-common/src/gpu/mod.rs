@@ -1,5 +1,6 @@
 //! The one GPU code path, for both vendors: cards, streams, and kernels compiled at run time.
 
+mod architectures;
 mod cache;
 mod card;
 mod compiler;

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::context::{Context, within};
 use super::{Grid, Instance, Target, Variant};
 use crate::driver::hip::{hipErrorOutOfMemory, hipStream_t, hipStreamNonBlocking};
+use crate::driver::runtime::{Cuda, Own, checked};
 use crate::error::log_failure;
 use crate::raw::Address;
 use crate::{Device, Direction, Error, Result};
@@ -28,7 +29,7 @@ struct Inner {
 /// When memory goes back to the driver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Release {
-    /// After the stream's queued work, without waiting for it.
+    /// After the stream's queued work, which only a card without memory pools waits for.
     InStreamOrder,
     /// After waiting for every stream: for memory that graphs use, or that outlives a borrowed stream.
     WhenDeviceIsIdle,
@@ -106,9 +107,12 @@ impl Stream {
         let mut memory = ptr::null_mut();
         // SAFETY: the output is a pointer.
         let allocated = unsafe {
-            match self.frees_in_order(release) {
-                true => within!(self.context(), allocate_in_order(&mut memory, bytes, self.handle())),
-                false => within!(self.context(), allocate(&mut memory, bytes)),
+            match self.pools(release) {
+                Some(cuda) => {
+                    let current = self.context().enter()?;
+                    checked!(current.runtime, cuda.allocate_in_order(&mut memory, bytes, self.handle()))
+                }
+                None => within!(self.context(), allocate(&mut memory, bytes)),
             }
         };
         match allocated {
@@ -122,16 +126,22 @@ impl Stream {
     pub(crate) unsafe fn free(&self, memory: Address, release: Release) -> Result<()> {
         // SAFETY: either way the memory goes after the work that was queued on it.
         unsafe {
-            if self.frees_in_order(release) {
-                return within!(self.context(), free_in_order(memory.void(), self.handle()));
+            if let Some(cuda) = self.pools(release) {
+                let current = self.context().enter()?;
+                return checked!(current.runtime, cuda.free_in_order(memory.void(), self.handle()));
             }
             let idle = within!(self.context(), device_synchronize());
             within!(self.context(), free(memory.void())).and(idle)
         }
     }
 
-    fn frees_in_order(&self, release: Release) -> bool {
-        release == Release::InStreamOrder && self.context().card.has_pools
+    /// The functions of memory pools, if this memory is to come from one.
+    fn pools(&self, release: Release) -> Option<&'static Cuda> {
+        let card = self.context().card;
+        match &card.tools.runtime.own {
+            Own::Cuda(cuda) if card.has_pools && release == Release::InStreamOrder => Some(cuda),
+            _ => None,
+        }
     }
 
     /// # Safety

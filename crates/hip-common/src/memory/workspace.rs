@@ -30,6 +30,36 @@ pub struct Workspace {
     owned: RefCell<Vec<Allocation>>,
     /// The largest need so far, while a size query is open.
     query: Cell<Option<usize>>,
+    in_use: Cell<bool>,
+}
+
+/// The memory of a running call.
+pub(crate) enum Reserved<'a> {
+    Workspace {
+        workspace: &'a Workspace,
+        bytes: usize,
+    },
+    /// A rayon thread that waits inside one call may steal a job that makes another, on the same thread-local handle.
+    Apart(Allocation),
+}
+
+impl Reserved<'_> {
+    #[inline]
+    pub fn scratch(&self) -> Scratch<'_> {
+        match self {
+            Self::Workspace { workspace, bytes } => Scratch::supplied(workspace.start.get(), *bytes),
+            Self::Apart(allocation) => Scratch::supplied(allocation.address, allocation.bytes),
+        }
+    }
+}
+
+impl Drop for Reserved<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        if let Self::Workspace { workspace, .. } = self {
+            workspace.in_use.set(false);
+        }
+    }
 }
 
 impl Workspace {
@@ -100,11 +130,15 @@ impl Workspace {
     }
 
     #[inline]
-    pub(crate) fn reserve(&self, backend: &Backend, needed: usize) -> Result<Scratch<'_>> {
+    pub(crate) fn reserve(&self, backend: &Backend, needed: usize) -> Result<Reserved<'_>> {
+        if self.in_use.get() {
+            return Allocation::new(backend, needed, Release::InStreamOrder).map(Reserved::Apart);
+        }
         if needed > self.bytes() {
             self.grow(backend, needed)?;
         }
-        Ok(Scratch { start: self.start.get(), bytes: needed, workspace: PhantomData })
+        self.in_use.set(true);
+        Ok(Reserved::Workspace { workspace: self, bytes: needed })
     }
 
     fn grow(&self, backend: &Backend, needed: usize) -> Result<()> {

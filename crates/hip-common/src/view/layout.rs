@@ -102,7 +102,8 @@ impl<S: Shape> Layout<S> {
                 let stride = self.stride.or(self.shape.packed_stride()).ok_or_else(overflow)?;
                 let filling = match stride {
                     0 => (!empty).then_some(1),
-                    _ => Some(memory.room.saturating_sub(self.offset).div_ceil(stride)),
+                    // An offset past the end is a batch that does not fit, not an empty one.
+                    _ => Some(memory.room.checked_sub(self.offset).map_or(1, |rest| rest.div_ceil(stride))),
                 };
                 (stride, self.count.or(filling))
             }

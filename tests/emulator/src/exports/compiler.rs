@@ -2,11 +2,10 @@
 
 use std::ffi::{CStr, c_char};
 
-use crate::compiler::{self, Program, Refusal};
+use crate::compiler::{self, Program};
 use crate::probe::count;
 use crate::status::Failure;
 
-const INVALID_OPTION: i32 = 5;
 const COMPILATION: i32 = 6;
 
 unsafe fn text(text: *const c_char) -> String {
@@ -23,6 +22,13 @@ export! {
     call [Amd hiprtcVersion, Nvidia nvrtcVersion] (major: *mut i32, minor: *mut i32) |_| {
         (*major, *minor) = (13, compiler::fingerprint())
     };
+    call [Nvidia nvrtcGetNumSupportedArchs] (count: *mut i32) |_| *count = 1;
+    call [Nvidia nvrtcGetSupportedArchs] (numbers: *mut i32) |_| *numbers = 90;
+    call [Amd amd_comgr_get_isa_count] (count: *mut usize) |_| *count = 1;
+    call [Amd amd_comgr_get_isa_name] (_index: usize, name: *mut *const c_char) |_| {
+        *name = c"amdgcn-amd-amdhsa--gfx942".as_ptr()
+    };
+
     call [Amd hiprtcCreateProgram, Nvidia nvrtcCreateProgram] (
         program: *mut *mut Program, source: *const c_char, _name: *const c_char,
         headers: i32, contents: *const *const c_char, names: *const *const c_char,
@@ -31,17 +37,14 @@ export! {
         *program = Box::into_raw(Box::new(Program::new(text(source), headers)));
         count(|counts| counts.live += 1)
     };
-    cleanup [Amd hiprtcDestroyProgram, Nvidia nvrtcDestroyProgram] (program: *mut *mut Program) |_| {
+    certain [Amd hiprtcDestroyProgram, Nvidia nvrtcDestroyProgram] (program: *mut *mut Program) |_| {
         drop(Box::from_raw(program.replace(std::ptr::null_mut())));
         count(|counts| counts.live -= 1)
     };
     call [Amd hiprtcCompileProgram, Nvidia nvrtcCompileProgram]
     (program: &mut Program, length: i32, options: *const *const c_char) |_| {
         count(|counts| counts.compiles += 1);
-        program.compile(&texts(options, length)).map_err(|refusal| match refusal {
-            Refusal::BadOption => Failure::with_code(INVALID_OPTION),
-            Refusal::BadSource => Failure::with_code(COMPILATION),
-        })?
+        program.compile(&texts(options, length)).then_some(()).ok_or(Failure::with_code(COMPILATION))?
     };
     call [Amd hiprtcGetProgramLogSize, Nvidia nvrtcGetProgramLogSize] (program: &Program, bytes: *mut usize) |_| {
         *bytes = program.log.len() + 1
@@ -61,7 +64,6 @@ export! {
 #[unsafe(no_mangle)]
 extern "C" fn hiprtcGetErrorString(code: i32) -> *const c_char {
     match code {
-        INVALID_OPTION => c"INVALID_OPTION",
         COMPILATION => c"COMPILATION",
         _ => crate::status::name(code),
     }

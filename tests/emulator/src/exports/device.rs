@@ -37,20 +37,20 @@ export! {
         write_text(architecture, properties.add(ARCHITECTURE_OFFSET), PROPERTIES_BYTES - ARCHITECTURE_OFFSET)
     };
 
-    call [Amd hipGetDevice, Nvidia cuCtxGetDevice] (device: *mut i32) |vendor| *device = vendor.current()?.ordinal;
-    cleanup [Amd hipSetDevice] (device: i32) |vendor| HIP_DEVICE.set(vendor.card(device)?.ordinal);
+    certain [Amd hipGetDevice, Nvidia cuCtxGetDevice] (device: *mut i32) |vendor| *device = vendor.current()?.ordinal;
+    certain [Amd hipSetDevice] (device: i32) |vendor| HIP_DEVICE.set(vendor.card(device)?.ordinal);
     call [Nvidia cuDevicePrimaryCtxRetain] (context: *mut usize, device: i32) |vendor| {
         *context = FIRST_CONTEXT + vendor.card(device)?.ordinal as usize
     };
     call [Nvidia cuCtxGetId] (context: usize, id: *mut u64) |_| *id = card_of(context)? as u64 + 1;
-    call [Nvidia cuCtxGetCurrent] (context: *mut usize) |_| {
+    certain [Nvidia cuCtxGetCurrent] (context: *mut usize) |_| {
         *context = CUDA_CONTEXT.get().map_or(0, |ordinal| FIRST_CONTEXT + ordinal as usize)
     };
-    cleanup [Nvidia cuCtxSetCurrent] (context: usize) |_| {
+    certain [Nvidia cuCtxSetCurrent] (context: usize) |_| {
         CUDA_CONTEXT.set((context != 0).then(|| card_of(context)).transpose()?)
     };
 
-    cleanup [Nvidia cuGetErrorName] (code: i32, name: *mut *const c_char) |_| *name = status::name(code).as_ptr();
+    certain [Nvidia cuGetErrorName] (code: i32, name: *mut *const c_char) |_| *name = status::name(code).as_ptr();
 }
 
 #[unsafe(no_mangle)]

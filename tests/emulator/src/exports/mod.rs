@@ -5,7 +5,8 @@ use std::ffi::{CStr, c_char};
 
 /// Exports a body that returns an `Outcome` under each name, with `vendor` set to that name's.
 ///
-/// A `call` can be made to fail by a test. A `cleanup` cannot, since its caller could do nothing about that.
+/// A `call` can be made to fail by a test. One that is `certain` cannot: it is part of giving something back, where
+/// its caller could do nothing about a failure.
 /// Bodies trust their pointers as a driver does.
 macro_rules! export {
     ($($kind:ident [$($vendor:ident $name:ident),+] $parameters:tt |$which:pat_param| $body:expr;)*) => {
@@ -24,7 +25,7 @@ macro_rules! export {
         }
     };
     (@admit call) => { $crate::probe::admit()? };
-    (@admit cleanup) => {};
+    (@admit certain) => {};
 }
 
 mod compiler;

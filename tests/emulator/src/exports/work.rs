@@ -89,7 +89,7 @@ export! {
     call [Amd hipStreamCreateWithFlags, Nvidia cuStreamCreate] (stream: *mut usize, _flags: u32) |vendor| {
         *stream = STREAMS.add(vendor.current()?)
     };
-    cleanup [Amd hipStreamDestroy, Nvidia cuStreamDestroy_v2] (stream: usize) |_| STREAMS.remove(stream)?;
+    certain [Amd hipStreamDestroy, Nvidia cuStreamDestroy_v2] (stream: usize) |_| STREAMS.remove(stream)?;
     call [Amd hipStreamSynchronize, Nvidia cuStreamSynchronize] (stream: usize) |vendor| {
         queue(vendor, stream).map(|_| wait())?
     };
@@ -101,7 +101,7 @@ export! {
     call [Amd hipEventCreateWithFlags, Nvidia cuEventCreate] (event: *mut usize, flags: u32) |vendor| {
         *event = EVENTS.add(Event { card: vendor.current()?, timed: flags & EVENT_WITHOUT_TIMING == 0, recorded: None })
     };
-    cleanup [Amd hipEventDestroy, Nvidia cuEventDestroy_v2] (event: usize) |_| EVENTS.remove(event)?;
+    certain [Amd hipEventDestroy, Nvidia cuEventDestroy_v2] (event: usize) |_| EVENTS.remove(event)?;
     call [Amd hipEventRecord, Nvidia cuEventRecord] (event: usize, stream: usize) |vendor| {
         if queue(vendor, stream)? != EVENTS.with(event, |event| event.card)? {
             return Err(Failure::INVALID_HANDLE.because("the event and the stream are on different devices"));
@@ -117,11 +117,11 @@ export! {
     call [Amd hipMalloc, Nvidia cuMemAlloc_v2] (address: *mut usize, bytes: usize) |vendor| {
         *address = allocate(vendor, bytes, 0)?
     };
-    call [Amd hipMallocAsync, Nvidia cuMemAllocAsync] (address: *mut usize, bytes: usize, stream: usize) |vendor| {
+    call [Nvidia cuMemAllocAsync] (address: *mut usize, bytes: usize, stream: usize) |vendor| {
         *address = allocate(vendor, bytes, stream)?
     };
-    cleanup [Amd hipFree, Nvidia cuMemFree_v2] (address: usize) |vendor| free(vendor, address, 0).map(|()| wait())?;
-    cleanup [Amd hipFreeAsync, Nvidia cuMemFreeAsync] (address: usize, stream: usize) |vendor| {
+    certain [Amd hipFree, Nvidia cuMemFree_v2] (address: usize) |vendor| free(vendor, address, 0).map(|()| wait())?;
+    certain [Nvidia cuMemFreeAsync] (address: usize, stream: usize) |vendor| {
         free(vendor, address, stream)?
     };
     call [Amd hipMemcpyHtoDAsync, Nvidia cuMemcpyHtoDAsync_v2]
@@ -144,7 +144,7 @@ export! {
         *module = Box::into_raw(Box::new(Module::load(vendor.current()?, image)?));
         count(|counts| counts.modules += 1)
     };
-    cleanup [Amd hipModuleUnload, Nvidia cuModuleUnload] (module: *mut Module) |_| {
+    certain [Amd hipModuleUnload, Nvidia cuModuleUnload] (module: *mut Module) |_| {
         drop(Box::from_raw(module));
         count(|counts| counts.modules -= 1)
     };
@@ -153,7 +153,7 @@ export! {
         module.select_entry(CStr::from_ptr(name))?;
         *function = module
     };
-    call [Amd hipFuncGetAttribute, Nvidia cuFuncGetAttribute] (value: *mut i32, attribute: u32, function: &Module) |_| {
+    call [Nvidia cuFuncGetAttribute] (value: *mut i32, attribute: u32, function: &Module) |_| {
         let known = attribute == FUNCTION_STATIC_SHARED_BYTES;
         *value = known.then(|| function.static_shared().len() as i32).ok_or(Failure::INVALID_VALUE)?
     };
