@@ -1,0 +1,3 @@
+//! rocsolver-rs on every device.
+
+mod cholesky;
