@@ -117,6 +117,47 @@ pub fn potrs<T: Field>(handle: &Handle, triangle: Triangle, factor: Matrices<T>,
     unsafe { handle.run(&call) }
 }
 
+/// Replaces each factor that [`potrf`] left in `triangle` with that triangle of `A⁻¹`.
+///
+/// A factor with a zero on its diagonal is named in the report, and left as it was.
+///
+/// ```
+/// # use rocsolver_rs::{potri, prelude::*};
+/// # let handle = Handle::new()?;
+/// let mut l = handle.upload(&[1.0, 1.0, 0.0, 0.5])?;
+/// potri(&handle, Lower, l.matrices_mut(2, 2)?)?.check()?;
+/// assert_eq!(l.download()?, [5.0, -4.0, 0.0, 4.0]);
+/// # Ok::<(), Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`potrf`].
+pub fn potri<'handle, T: Field>(
+    handle: &'handle Handle,
+    triangle: Triangle,
+    factor: MatricesMut<T>,
+) -> Result<Report<'handle>> {
+    let call = on_matrix(Routine::Potri, handle, triangle, factor.as_input())?;
+    // SAFETY: the view vouches for its memory on this handle, and the report for an integer a member.
+    Report::of(handle, call.count as usize, |info| unsafe { run(handle, call, info) })
+}
+
+/// [`potri`] with the report in the caller's memory, as in [`posv_with_info`].
+///
+/// # Errors
+/// As for [`potrf_with_info`].
+pub fn potri_with_info<T: Field>(
+    handle: &Handle,
+    triangle: Triangle,
+    factor: MatricesMut<T>,
+    info: SpanMut<i32>,
+) -> Result<()> {
+    let call = on_matrix(Routine::Potri, handle, triangle, factor.as_input())?;
+    let info = info.raw_on(handle, "info", call.count as usize)?;
+    // SAFETY: the views vouch for their memory on this handle.
+    unsafe { run(handle, call, info) }
+}
+
 fn on_matrix<T: Field>(routine: Routine, handle: &Handle, triangle: Triangle, a: Matrices<T>) -> Result<Cholesky> {
     let (n, count) = (a.square("A")? as i64, a.count() as i64);
     Ok(Cholesky::new(routine, T::PRECISION, triangle.into(), n, a.raw_on(handle, "A")?, count))

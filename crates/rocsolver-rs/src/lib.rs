@@ -17,10 +17,16 @@ pub mod raw;
 
 mod cholesky;
 mod cpu;
+mod determinant;
+mod diagonal;
 mod gpu;
+mod inverse;
+mod method;
 mod problem;
+mod steps;
 
-pub use cholesky::{posv, posv_with_info, potrf, potrf_with_info, potrs};
+pub use cholesky::{posv, posv_with_info, potrf, potrf_with_info, potri, potri_with_info, potrs};
+pub use determinant::log_determinant;
 #[doc(hidden)]
 pub use gpu::sample_kernels;
 pub use hip_common::prelude::{self, *};

@@ -2,6 +2,7 @@
 
 use hip_common::raw::RawMatrices;
 use hip_common::{Precision, Triangle};
+use rocblas_rs::work::{Members, Skip};
 
 use crate::raw::{Cholesky, Info, Routine};
 
@@ -36,5 +37,13 @@ impl Problem {
             conjugate_b: upper && call.precision.is_complex(),
             info: call.info,
         }
+    }
+
+    /// The members whose `info` is zero when a step runs: all of them, for a routine that has none.
+    pub fn sound_members(&self) -> Members {
+        let all = Members::all(self.precision, self.count);
+        // Every device is little-endian, and a pivot's number fits the low half of a wide integer.
+        let skip = Skip { flags: self.info.address, step: if self.info.wide { 2 } else { 1 } };
+        if self.routine.reports() { Members { skip, ..all } } else { all }
     }
 }

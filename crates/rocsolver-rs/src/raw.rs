@@ -2,10 +2,10 @@
 
 use hip_common::call::{Call, Scratch, Work};
 use hip_common::raw::{Address, Choice, Origin, RawMatrices, at_least};
-use hip_common::{Backend, Error, Handle, Precision, Result, Triangle};
+use hip_common::{Error, Handle, Precision, Result, Triangle};
 
+use crate::method;
 use crate::problem::Problem;
-use crate::{cpu, gpu};
 
 /// Which routine a call is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,17 +16,19 @@ pub enum Routine {
     Potrs,
     /// Factor and solve.
     Posv,
+    /// Invert with a factor.
+    Potri,
 }
 
 impl Routine {
     /// Whether it factors `A`.
     pub fn factors(self) -> bool {
-        self != Self::Potrs
+        matches!(self, Self::Potrf | Self::Posv)
     }
 
     /// Whether it has a `B`.
     pub fn solves(self) -> bool {
-        self != Self::Potrf
+        matches!(self, Self::Potrs | Self::Posv)
     }
 
     /// Whether it has an `info`.
@@ -128,8 +130,9 @@ impl Cholesky {
 }
 
 impl Call for Cholesky {
-    fn workspace(&self, _: &Handle) -> Result<usize> {
-        self.check_sizes().map(|_| 0)
+    fn workspace(&self, handle: &Handle) -> Result<usize> {
+        let problem = Problem::of(self, self.check_sizes()?);
+        if self.count == 0 || self.is_empty() { Ok(0) } else { method::workspace(handle, &problem) }
     }
 
     unsafe fn check(&self, _: &Handle) -> Result<Work> {
@@ -146,18 +149,13 @@ impl Call for Cholesky {
         Ok(Work::unless(self.count == 0 || (self.is_empty() && !self.routine.reports())))
     }
 
-    unsafe fn execute(&self, handle: &Handle, _: Scratch<'_>) -> Result<()> {
+    unsafe fn execute(&self, handle: &Handle, scratch: Scratch<'_>) -> Result<()> {
         if self.is_empty() {
             // SAFETY: the caller vouches for an integer a member.
             return unsafe { handle.backend().fill(self.info.address, 0, self.info.bytes(self.count)?) };
         }
         let problem = Problem::of(self, self.check_sizes()?);
         // SAFETY: the caller vouches for the operands.
-        unsafe {
-            match handle.backend() {
-                Backend::Cpu => cpu::run(&problem),
-                Backend::Gpu(stream) => gpu::run(stream, &problem),
-            }
-        }
+        unsafe { method::run(handle, &problem, scratch) }
     }
 }

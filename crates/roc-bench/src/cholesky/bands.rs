@@ -2,7 +2,7 @@
 
 use hip_common::Precision::{self, C32, C64, F32, F64};
 use hip_common::Triangle::{Lower, Upper};
-use rocsolver_rs::raw::Routine::{Posv, Potrf, Potrs};
+use rocsolver_rs::raw::Routine::{Posv, Potrf, Potri, Potrs};
 
 use super::Problem;
 use crate::compare::{Band, Target};
@@ -85,6 +85,8 @@ pub fn tour() -> Vec<Case> {
         Problem::new(Posv, F32, 8, 100_000).case(),
         Problem::new(Posv, F64, 32, 10_000).case(),
         Problem { triangle: Upper, nrhs: 4, ..Problem::new(Posv, C64, 100, 200) }.case(),
+        Problem::new(Posv, F64, 1000, 1).case(),
+        Problem::new(Potri, F64, 48, 500).case(),
     ]
 }
 

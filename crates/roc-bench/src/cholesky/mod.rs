@@ -12,7 +12,7 @@ use hip_common::prelude::{Buffer, Field, Layout, Lower, Order, Precision, Rectan
 use hip_common::raw::Form;
 use hip_common::with_field;
 use rocsolver_rs::raw::Routine;
-use rocsolver_rs::{posv_with_info, potrf_with_info, potrs};
+use rocsolver_rs::{posv_with_info, potrf_with_info, potri_with_info, potrs};
 use systems::{Random, Systems};
 
 use crate::measure::{Bench, Case, Measurement, Operand, Placement, Timing, epsilon, label, sectors, worse};
@@ -182,6 +182,7 @@ impl<'a, T: Field, Data: Systems<T>> Trial<'a, T, Data> {
         let [a, b] = self.grids.map(|grid| grid.layout());
         Ok(match routine {
             Routine::Potrf => potrf_with_info(handle, triangle, self.a.view_mut(a)?, info),
+            Routine::Potri => potri_with_info(handle, triangle, self.a.view_mut(a)?, info),
             Routine::Potrs => potrs(handle, triangle, self.a.view(a)?, self.b.view_mut(b)?),
             Routine::Posv => posv_with_info(handle, triangle, self.a.view_mut(a)?, self.b.view_mut(b)?, info),
         }?)
@@ -192,7 +193,7 @@ impl<'a, T: Field, Data: Systems<T>> Trial<'a, T, Data> {
         let [a, b] = self.grids;
         let factor_bytes = a.bytes(precision, Some(triangle));
         let mut bytes = factor_bytes + 2 * b.bytes(precision, None) + a.placement.table_bytes();
-        bytes += if routine.factors() { factor_bytes + count * size_of::<i32>() } else { 0 };
+        bytes += if routine.reports() { factor_bytes + count * size_of::<i32>() } else { 0 };
         bytes += if routine.solves() { b.placement.table_bytes() } else { 0 };
         // Rounding errors add up like a random walk.
         let tolerance = 8.0 * (n as f64).sqrt() * epsilon(precision);
@@ -211,9 +212,25 @@ impl<'a, T: Field, Data: Systems<T>> Trial<'a, T, Data> {
         Ok(Timing { us, error: members.into_iter().try_fold(0.0, |error, member| self.error(member, error))? })
     }
 
+    /// The backward error of the solution that one member's inverse gives for a right side.
+    fn inverse_error(&self, member: usize) -> Result<f64> {
+        let (Problem { triangle, n, .. }, a) = (self.problem, self.grids[0]);
+        let stored = self.a.read(self.bench, member, usize::MAX)?;
+        let entry = |row, column| match (row >= column) == (triangle == Lower) {
+            true => stored[a.index(row, column)].widen(),
+            false => stored[a.index(column, row)].widen().conj(),
+        };
+        let solution = |row| (0..n).map(|k| entry(row, k) * self.systems.b(member, k, 0).widen()).sum();
+        let x: Vec<_> = (0..n).map(solution).collect();
+        Ok(self.systems.solution_error((member, member), (n, 1), |row, _| x[row]))
+    }
+
     /// The worse of `error` and one member's backward errors.
     fn error(&self, member: usize, mut error: f64) -> Result<f64> {
         let (Problem { routine, triangle, n, .. }, [a, b]) = (self.problem, self.grids);
+        if routine == Routine::Potri {
+            return Ok(worse(error, self.inverse_error(member)?));
+        }
         if routine == Routine::Potrf || (routine.factors() && b.columns > 0) {
             let order = if routine.solves() { n.min(MOST_CHECKED_ORDER) } else { n };
             let stored = self.a.read(self.bench, member, order * a.ld)?;

@@ -8,6 +8,7 @@ use cudarc::cusolver::sys as solver;
 use hip_common::prelude::{Field, Lower, Order};
 use hip_common::raw::Address;
 use rayon::prelude::*;
+use rocsolver_rs::raw::Routine;
 
 use super::systems::Systems;
 use super::{Problem, Trial};
@@ -24,7 +25,7 @@ type Potrs =
 impl<T: Field, Data: Systems<T>> Trial<'_, T, Data> {
     pub(super) fn add_peers(&mut self, measurement: &mut Measurement) -> Result<()> {
         let Problem { routine, nrhs, count, .. } = self.problem;
-        if self.grids.iter().any(|grid| grid.order == Order::RowMajor) {
+        if routine == Routine::Potri || self.grids.iter().any(|grid| grid.order == Order::RowMajor) {
             return Ok(());
         }
         let name = |library: &str, factor: &str, solve: &str| {

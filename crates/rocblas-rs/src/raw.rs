@@ -1,0 +1,3 @@
+//! The unchecked calls that both the Rust functions and the C ABI build.
+
+pub use crate::level3::{Gemm, Symmetry, Syrk, Trsm};
