@@ -11,7 +11,7 @@ use crate::child;
 use crate::probes::vendor;
 
 /// A driver that has a card, and no function to use it with.
-fn outdated_driver(folder: &Path) -> PathBuf {
+fn outdated_driver(folder: &Path, soname: &str) -> PathBuf {
     let source = r#"extern "C" {
         int hipInit(unsigned) { return 0; }
         int cuInit(unsigned) { return 0; }
@@ -20,7 +20,7 @@ fn outdated_driver(folder: &Path) -> PathBuf {
     }"#;
     fs::write(folder.join("outdated.cpp"), source).unwrap();
     let arguments =
-        ["-shared", "-fPIC", "-nostdlib", "-Wl,-soname,libamdhip64.so.5", "outdated.cpp", "-o", "outdated.so"];
+        ["-shared", "-fPIC", "-nostdlib", &format!("-Wl,-soname,{soname}"), "outdated.cpp", "-o", "outdated.so"];
     assert!(Command::new("c++").args(arguments).current_dir(folder).status().unwrap().success());
     folder.join("outdated.so")
 }
@@ -29,7 +29,7 @@ fn outdated_driver(folder: &Path) -> PathBuf {
 fn a_missing_library_or_symbol_is_named() {
     on_emulators(|handle| {
         let folder = tempfile::tempdir().unwrap();
-        let (absent, outdated) = (folder.path().join("absent.so"), outdated_driver(folder.path()));
+        let (absent, outdated) = (folder.path().join("absent.so"), outdated_driver(folder.path(), "outdated.so"));
         let (driver_symbol, compiler_symbol, package) = match vendor(handle) {
             Vendor::Amd => ("outdated.so has no hipGetErrorName", "has no hiprtcVersion", "install hipRTC"),
             Vendor::Nvidia => ("outdated.so has no cu", "has no nvrtcVersion", "install NVRTC"),
@@ -127,7 +127,7 @@ fn a_caller_with_device_pointers_never_gets_the_cpu_for_an_unusable_gpu() {
     let refusal = rocm.choice("current", "");
     assert!(refusal.contains("no run-time compiler"), "{refusal}");
 
-    let linked_to_rocm_5 = child::command("current").env("LD_PRELOAD", outdated_driver(rocm.0.path())).spawn();
-    let refusal = child::answer(linked_to_rocm_5.unwrap());
+    let rocm_5 = outdated_driver(rocm.0.path(), "libamdhip64.so.5");
+    let refusal = child::answer(child::command("current").env("LD_PRELOAD", rocm_5).spawn().unwrap());
     assert!(refusal.contains("ROCm 6 or later"), "{refusal}");
 }
