@@ -14,7 +14,7 @@
 #define UNROLL _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
 #define PRAGMA(words) _Pragma(#words)
-#define UNROLL_BY(factor) PRAGMA(unroll(factor))
+#define UNROLL_BY(factor) PRAGMA(unroll factor)
 
 using i32 = int;
 using u32 = unsigned;

@@ -82,8 +82,7 @@ struct Tiled {
     // ---- Waiting ----
 
     static DEVICE void await(const i32& count, int least) {
-        if (WAVES == 1) return;
-        while (wave_any(load_acquire<Scope::BLOCK>(&count) < least)) pause(40);
+        while (WAVES > 1 && wave_any(load_acquire<Scope::BLOCK>(&count) < least)) pause(40);
     }
 
     static DEVICE void publish(i32& count, int value) {

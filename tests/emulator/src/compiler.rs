@@ -11,7 +11,8 @@ const EPILOGUE: &str = include_str!("epilogue.h");
 
 const FLAGS: &[&str] = &[
     "-std=c++17",
-    "-O1",
+    // Tests spend far longer compiling kernels than running them.
+    "-O0",
     "-w",
     "-pipe",
     "-shared",
@@ -21,8 +22,6 @@ const FLAGS: &[&str] = &[
     "-fno-rtti",
     "-fno-threadsafe-statics",
     "-fno-asynchronous-unwind-tables",
-    "-fno-strict-aliasing",
-    "-fno-math-errno",
     "-fsanitize=alignment,bounds",
     "-fsanitize-undefined-trap-on-error",
     "-nostdlib",
@@ -63,21 +62,12 @@ impl Image {
 /// The minor version. It changes with anything that changes the code, so that cached kernels are never stale.
 pub fn fingerprint() -> i32 {
     let mut hasher = DefaultHasher::new();
-    (PRELUDE, EPILOGUE, FLAGS, host_flags(), host_compiler()).hash(&mut hasher);
+    (PRELUDE, EPILOGUE, FLAGS, host_compiler()).hash(&mut hasher);
     (hasher.finish() >> 33) as i32
 }
 
 fn host_compiler() -> OsString {
     env::var_os("CXX").unwrap_or_else(|| "c++".into())
-}
-
-/// Without these, fused products and half precision are slow library calls.
-fn host_flags() -> &'static [&'static str] {
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("fma") && is_x86_feature_detected!("f16c") {
-        return &["-mfma", "-mf16c"];
-    }
-    &[]
 }
 
 impl Program {
@@ -105,7 +95,6 @@ impl Program {
         let output = Command::new(host_compiler())
             .current_dir(folder)
             .args(FLAGS)
-            .args(host_flags())
             .args(options.iter().filter(|option| option.starts_with("-D")))
             .args(["-I.", "kernel.cpp", "-o", "kernel.so"])
             .args(LIBRARIES)
