@@ -18,7 +18,8 @@ macro_rules! driver {
     ($graph:expr, $hip:literal / $cuda:literal ($($argument:expr => $type:ty),*)) => {{
         let name = if $graph.vendor == Vendor::Amd { $hip } else { $cuda };
         // SAFETY: both vendors' functions have this signature, and the handles passed are alive.
-        let status = unsafe { $graph.driver.get::<extern "C" fn($($type),*) -> i32>(name).expect(name)($($argument),*) };
+        let function = unsafe { $graph.driver.get::<extern "C" fn($($type),*) -> i32>(name) }.expect(name);
+        let status = function($($argument),*);
         assert!(status == 0 || std::thread::panicking(), "{name} failed with {status}");
     }};
 }

@@ -12,7 +12,10 @@ macro_rules! export {
     ($($kind:ident [$($vendor:ident $name:ident),+] $parameters:tt |$which:pat_param| $body:expr;)*) => {
         $($(export!(@one $kind $vendor $name $parameters |$which| $body);)+)*
     };
-    (@one $kind:ident $vendor:ident $name:ident ($($parameter:ident: $type:ty),* $(,)?) |$which:pat_param| $body:expr) => {
+    (
+        @one $kind:ident $vendor:ident $name:ident
+        ($($parameter:ident: $type:ty),* $(,)?) |$which:pat_param| $body:expr
+    ) => {
         #[unsafe(no_mangle)]
         #[allow(unsafe_op_in_unsafe_fn)]
         unsafe extern "C" fn $name($($parameter: $type),*) -> i32 {

@@ -14,7 +14,6 @@ use crate::module::Module;
 use crate::probe::count;
 use crate::status::{Failure, Outcome};
 
-const EVENT_WITHOUT_TIMING: u32 = 2;
 const FUNCTION_STATIC_SHARED_BYTES: u32 = 1;
 const FUNCTION_MOST_DYNAMIC_SHARED_BYTES: u32 = 8;
 
@@ -24,7 +23,6 @@ struct Registry<T>(Mutex<BTreeMap<usize, T>>);
 #[derive(Clone, Copy)]
 struct Event {
     card: Card,
-    timed: bool,
     recorded: Option<Instant>,
 }
 
@@ -98,8 +96,8 @@ export! {
         queue(vendor, stream).and(EVENTS.with(event, |_| ()))?
     };
 
-    call [Amd hipEventCreateWithFlags, Nvidia cuEventCreate] (event: *mut usize, flags: u32) |vendor| {
-        *event = EVENTS.add(Event { card: vendor.current()?, timed: flags & EVENT_WITHOUT_TIMING == 0, recorded: None })
+    call [Amd hipEventCreateWithFlags, Nvidia cuEventCreate] (event: *mut usize, _flags: u32) |vendor| {
+        *event = EVENTS.add(Event { card: vendor.current()?, recorded: None })
     };
     certain [Amd hipEventDestroy, Nvidia cuEventDestroy_v2] (event: usize) |_| EVENTS.remove(event)?;
     call [Amd hipEventRecord, Nvidia cuEventRecord] (event: usize, stream: usize) |vendor| {
@@ -110,7 +108,7 @@ export! {
     };
     call [Amd hipEventSynchronize, Nvidia cuEventSynchronize] (event: usize) |_| EVENTS.with(event, |_| wait())?;
     call [Amd hipEventElapsedTime, Nvidia cuEventElapsedTime] (millis: *mut f32, start: usize, end: usize) |_| {
-        let time = |event| EVENTS.with(event, |event| event.recorded.filter(|_| event.timed))?.ok_or(Failure::INVALID_HANDLE);
+        let time = |event| EVENTS.with(event, |event| event.recorded)?.ok_or(Failure::INVALID_HANDLE);
         *millis = (time(end)? - time(start)?).as_secs_f32() * 1e3
     };
 
