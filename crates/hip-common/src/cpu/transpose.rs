@@ -131,6 +131,9 @@ impl<T: Field> Members<T> {
         for lane in 0..count {
             (members.starts[lane], members.lengths[lane]) = run(lane);
         }
+        // Even with an empty mask, an access to an unmapped page takes hundreds of cycles.
+        let first = members.starts[0];
+        members.starts[count..].fill(first);
         members
     }
 

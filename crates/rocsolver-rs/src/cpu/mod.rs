@@ -1,49 +1,75 @@
-//! Cholesky on the CPU.
+//! Cholesky on the CPU: the choice of method, and of what the threads share.
 
-use hip_common::raw::RawMatrices;
-use hip_common::{Complex64, Field, Result, with_field};
+mod blocked;
+mod lanes;
+mod panel;
+mod substitute;
+
+use std::marker::PhantomData;
+
+use hip_common::cpu::{Isa, Lanes, SimdTask, for_each_range, with_simd};
+use hip_common::{Field, Result, with_field};
+use rocblas_rs::work::Dense;
 
 use crate::problem::Problem;
 
 /// # Safety
 /// The problem's operands must be host memory that nothing else is using.
 pub unsafe fn run(problem: &Problem) -> Result<()> {
-    for member in 0..problem.count {
-        // SAFETY: the caller's promise is the same.
-        with_field!(problem.precision, T => unsafe { one::<T>(problem, member) });
-    }
+    with_field!(problem.precision, T => with_simd(Task::<T>(problem, PhantomData)));
     Ok(())
 }
 
-unsafe fn one<T: Field>(problem: &Problem, member: usize) {
-    let n = problem.n;
-    // SAFETY: every index is inside its operand.
-    unsafe {
-        let at = |m: &RawMatrices, i: usize, j: usize| m.from(i as i64, j as i64).origin.member::<T>(member);
-        let (a, b) = (|i, j| at(&problem.a, i, j), |i, j| at(&problem.b, i, j));
-        if problem.routine.factors() {
-            problem.info.set(member, 0);
-            for j in 0..n {
-                for i in j..n {
-                    *a(i, j) = (0..j).fold(*a(i, j), |sum, k| sum - *a(i, k) * (*a(j, k)).conjugate());
-                }
-                let pivot = (*a(j, j)).widen().re;
-                if !(pivot > 0.0 && pivot.is_finite()) {
-                    *a(j, j) = T::narrow(pivot.into());
-                    return problem.info.set(member, j + 1);
-                }
-                *a(j, j) = T::narrow(pivot.sqrt().into());
-                (j + 1..n).for_each(|i| *a(i, j) *= T::narrow(Complex64::from(pivot.sqrt().recip())));
-            }
-        }
-        let l = |i, j| if problem.conjugate_b { (*a(i, j)).conjugate() } else { *a(i, j) };
-        for r in 0..problem.nrhs {
-            for i in 0..n {
-                *b(i, r) = (0..i).fold(*b(i, r), |sum, k| sum - l(i, k) * *b(k, r)) / l(i, i);
-            }
-            for i in (0..n).rev() {
-                *b(i, r) = (i + 1..n).fold(*b(i, r), |sum, k| sum - l(k, i).conjugate() * *b(k, r)) / l(i, i);
+/// A problem whose operands have been vouched for.
+struct Task<'a, T>(&'a Problem, PhantomData<T>);
+
+impl<T: Dense> SimdTask for Task<'_, T> {
+    type Output = ();
+
+    fn run<S: Isa>(self, simd: S) {
+        let (problem, lanes) = (self.0, Lanes::<T, S>::COUNT);
+        let nanoseconds = nanoseconds_a_member::<T>(problem);
+        // SAFETY: the operands are vouched for, and each member goes to one thread.
+        unsafe {
+            if suits_lanes::<T, S>(problem) {
+                for_each_range(problem.count, lanes, nanoseconds, |range| lanes::run::<T, S>(simd, problem, range));
+            } else if suits_threads_within(problem) {
+                (0..problem.count).for_each(|member| blocked::run::<T, S>(simd, problem, member, true));
+            } else {
+                for_each_range(problem.count, 1, nanoseconds, |range| {
+                    range.for_each(|member| blocked::run::<T, S>(simd, problem, member, false));
+                });
             }
         }
     }
+}
+
+/// Whether a matrix to each lane beats one matrix at a time.
+fn suits_lanes<T: Field, S: Isa>(problem: &Problem) -> bool {
+    problem.n <= 128 && problem.count * 2 >= Lanes::<T, S>::COUNT
+}
+
+/// Whether the threads do more together on each matrix than with a matrix each.
+fn suits_threads_within(problem: &Problem) -> bool {
+    /// The rows of a matrix that keep one more thread busy.
+    const ROWS_A_THREAD: usize = 256;
+    let Problem { n, nrhs, count, .. } = *problem;
+    let useful = n.max(nrhs.min(4 * n)) / ROWS_A_THREAD;
+    // Asking for the number of threads starts them, which a small call must not do.
+    useful > 1 && {
+        let threads = rayon::current_num_threads();
+        4 * count < 3 * useful.min(threads) * count.div_ceil(threads)
+    }
+}
+
+/// A rough cost of one multiplication and addition, in full vectors.
+fn nanoseconds_a_product<T: Field>() -> f64 {
+    size_of::<T>() as f64 * if T::PRECISION.is_complex() { 0.008 } else { 0.004 }
+}
+
+fn nanoseconds_a_member<T: Field>(problem: &Problem) -> f64 {
+    const NANOSECONDS_A_BYTE: f64 = 0.04;
+    let (n, nrhs) = (problem.n as f64, problem.nrhs as f64);
+    let products = n * n * (nrhs + if problem.routine.factors() { n / 6.0 } else { 0.0 });
+    products * nanoseconds_a_product::<T>() + n * (n + nrhs + 4.0) * size_of::<T>() as f64 * NANOSECONDS_A_BYTE
 }
