@@ -42,6 +42,8 @@ enum Command {
     Devices,
     /// Time our routines beside the fastest peer and the memory floor
     Compare(compare::Arguments),
+    /// Time posv, potrf or potrs at any shapes; lists such as `-n 8,16` give every combination
+    Cholesky(cholesky::command::Arguments),
     /// Time a new process's first answer, with an empty kernel cache and a warm one
     Startup(startup::Arguments),
 }
@@ -52,6 +54,7 @@ fn main() -> ExitCode {
         Command::Tour => tour::run(),
         Command::Devices => devices::run(),
         Command::Compare(arguments) => compare::run(&arguments),
+        Command::Cholesky(arguments) => cholesky::command::run(&arguments),
         Command::Startup(arguments) => startup::run(&arguments),
     };
     match outcome {

@@ -1,6 +1,8 @@
 //! potrf, potrs and posv: one problem, measured.
 
 mod bands;
+pub mod command;
+mod faer_peer;
 mod peers;
 mod systems;
 

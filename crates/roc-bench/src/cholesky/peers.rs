@@ -5,11 +5,14 @@ use std::ffi::{c_char, c_int, c_void};
 use anyhow::Result;
 use cudarc::cublas::sys as blas;
 use cudarc::cusolver::sys as solver;
-use hip_common::prelude::{Field, Lower, Order};
+use faer::{MatMut, Par};
+use hip_common::prelude::{Field, Lower, Order, Precision};
 use hip_common::raw::Address;
 use rayon::prelude::*;
+
 use rocsolver_rs::raw::Routine;
 
+use super::faer_peer::Cholesky;
 use super::systems::Systems;
 use super::{Problem, Trial};
 use crate::measure::{Measurement, Timing};
@@ -47,6 +50,13 @@ impl<T: Field, Data: Systems<T>> Trial<'_, T, Data> {
         }
         if let Some(openblas) = self.bench.openblas() {
             measurement.add_peer(name("OpenBLAS", "potrf", "potrs"), self.openblas(openblas));
+        }
+        if self.bench.wants_cpu_peers() && self.problem.triangle == Lower {
+            match T::PRECISION {
+                Precision::F32 => measurement.add_peer("faer", self.faer::<f32>()),
+                Precision::F64 => measurement.add_peer("faer", self.faer::<f64>()),
+                _ => {}
+            }
         }
         Ok(())
     }
@@ -168,6 +178,23 @@ impl<T: Field, Data: Systems<T>> Trial<'_, T, Data> {
             }
             if routine.solves() {
                 potrs(&uplo, &n, &nrhs, a.pointer(), &lda, b.pointer(), &ldb, &mut 0, 1);
+            }
+        })
+    }
+
+    /// `Real` is `T`.
+    fn faer<Real: Cholesky>(&mut self) -> Result<Timing> {
+        let (Problem { routine, n, nrhs, count, .. }, [lda, ldb]) = (self.problem, self.grids.map(|it| it.ld as isize));
+        let threaded = count >= rayon::current_num_threads();
+        let threads = if threaded { Par::Seq } else { Par::rayon(0) };
+        // SAFETY: each member is host memory of the given sizes, which one thread alone writes.
+        self.each_member(threaded, &|[a, b, info]| unsafe {
+            let mut a = MatMut::from_raw_parts_mut(a.pointer(), n, n, 1, lda);
+            if routine.factors() {
+                info.pointer::<c_int>().write(Real::factor(a.as_mut(), threads) as c_int);
+            }
+            if routine.solves() {
+                Real::solve(a.as_ref(), MatMut::from_raw_parts_mut(b.pointer(), n, nrhs, 1, ldb), threads);
             }
         })
     }

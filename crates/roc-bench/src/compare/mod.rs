@@ -31,15 +31,21 @@ pub struct Arguments {
     /// Only the cases whose names hold all of these words, such as 'f64 n=32'; repeat it for more cases
     #[arg(long = "case", value_name = "WORDS")]
     cases: Vec<String>,
+    #[command(flatten)]
+    output: Output,
+    /// Time nothing: check our answers, several cases at a time, which also fills the kernel cache
+    #[arg(long, conflicts_with_all = ["json", "no_peers"])]
+    check: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Output {
     /// Print a JSON object for each case, one to a line
     #[arg(long)]
     json: bool,
     /// Time only our routines and the floor
     #[arg(long)]
     no_peers: bool,
-    /// Time nothing: check our answers, several cases at a time, which also fills the kernel cache
-    #[arg(long, conflicts_with_all = ["json", "no_peers"])]
-    check: bool,
 }
 
 fn bands() -> impl Iterator<Item = &'static Band> {
@@ -65,9 +71,11 @@ impl Arguments {
     }
 }
 
-/// A band, the device that it runs on, and those of its cases that are wanted.
+/// Cases that are listed together, and the device that they run on.
 struct Job {
-    band: &'static Band,
+    name: &'static str,
+    /// Their band, if they have a target.
+    band: Option<&'static Band>,
     device: Device,
     cases: Vec<Case>,
 }
@@ -75,7 +83,8 @@ struct Job {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let best = Device::best()?;
     let job = |band: &'static Band| Job {
-        band,
+        name: band.name,
+        band: Some(band),
         device: if band.is_for_cpu() { Device::CPU } else { best },
         cases: (band.cases)().into_iter().filter(|case| arguments.wants_case(case)).collect(),
     };
@@ -83,17 +92,28 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let mut jobs: Vec<_> = wanted.map(job).filter(|job| !job.cases.is_empty()).collect();
     ensure!(!jobs.is_empty(), "no case of these bands has all the words of {:?}", arguments.cases);
     jobs.sort_by_key(|job| !job.device.is_gpu());
+    if arguments.check {
+        with_progress(&jobs, |progress| Ok(check(&jobs, progress)))?;
+        return Ok(writeln!(stdout(), "Every answer is right.")?);
+    }
+    with_progress(&jobs, |progress| time(&jobs, &arguments.output, progress))
+}
 
+/// Prints the same table for cases of no band, on the best device.
+pub fn run_cases(name: &'static str, cases: Vec<Case>, output: &Output) -> Result<()> {
+    let jobs = [Job { name, band: None, device: Device::best()?, cases }];
+    with_progress(&jobs, |progress| time(&jobs, output, progress))
+}
+
+/// Runs `work`, which returns how many cases failed.
+fn with_progress(jobs: &[Job], work: impl FnOnce(&ProgressBar) -> Result<usize>) -> Result<()> {
     let total: usize = jobs.iter().map(|job| job.cases.len()).sum();
     let style = ProgressStyle::with_template("{spinner} {pos}/{len} {elapsed} {wide_msg}")?;
     let progress = ProgressBar::new(total as u64).with_style(style);
     progress.enable_steady_tick(Duration::from_millis(500));
-    let failures = if arguments.check { check(&jobs, &progress) } else { time(&jobs, arguments, &progress)? };
+    let failures = work(&progress)?;
     progress.finish_and_clear();
     ensure!(failures == 0, "{failures} of {total} cases failed");
-    if arguments.check {
-        writeln!(stdout(), "All {total} answers are right.")?;
-    }
     Ok(())
 }
 
@@ -103,31 +123,33 @@ fn failures_in(outcome: Result<()>, progress: &ProgressBar) -> usize {
     outcome.inspect_err(|error| progress.suspend(|| eprintln!("error: {error:#}"))).map_or(1, |()| 0)
 }
 
-fn time(jobs: &[Job], arguments: &Arguments, progress: &ProgressBar) -> Result<usize> {
+fn time(jobs: &[Job], output: &Output, progress: &ProgressBar) -> Result<usize> {
     let print = |text: String| progress.suspend(|| writeln!(stdout(), "{text}"));
-    let print_table = |text: String| if arguments.json { Ok(()) } else { print(text) };
+    let print_table = |text: String| if output.json { Ok(()) } else { print(text) };
     let (mut failures, mut verdicts) = (0, Vec::new());
     for jobs in jobs.chunk_by(|a, b| a.device == b.device) {
-        let bench = Bench::new(jobs[0].device, if arguments.no_peers { Effort::Ours } else { Effort::Peers })?;
+        let bench = Bench::new(jobs[0].device, if output.no_peers { Effort::Ours } else { Effort::Peers })?;
         let bandwidth = bench.bandwidth()?;
         print_table(table::device_heading(jobs[0].device, bandwidth))?;
-        for Job { band, device, cases } in jobs {
-            print_table(table::band_heading(band))?;
+        for Job { name, band, device, cases } in jobs {
+            print_table(table::heading(name, *band))?;
             let mut rows = Vec::new();
             for case in cases {
-                progress.set_message(format!("{}: {}", band.name, case.name));
+                progress.set_message(format!("{name}: {}", case.name));
                 let outcome = case.measure(&bench);
                 if let Ok(measurement) = &outcome {
-                    let row = Row::new(band, case, *device, measurement, bandwidth);
-                    print(if arguments.json { serde_json::to_string(&row)? } else { row.to_string() })?;
+                    let row = Row::new(name, case, *device, measurement, bandwidth);
+                    print(if output.json { serde_json::to_string(&row)? } else { row.to_string() })?;
                     rows.extend(measurement.verify().is_ok().then_some(row));
                 }
                 failures += failures_in(outcome.and_then(|measurement| case.verify(&measurement)), progress);
             }
-            verdicts.push(format!("{:16} {}", band.name, table::verdict(band, *device, &rows)));
+            verdicts.extend(band.map(|band| format!("{name:16} {}", table::verdict(band, *device, &rows))));
         }
     }
-    print_table(format!("\nGeometric means\n{}", verdicts.join("\n")))?;
+    if !verdicts.is_empty() {
+        print_table(format!("\nGeometric means\n{}", verdicts.join("\n")))?;
+    }
     Ok(failures)
 }
 

@@ -23,10 +23,10 @@ pub struct Row {
 
 impl Row {
     /// `bandwidth` is in bytes a microsecond.
-    pub fn new(band: &Band, case: &Case, device: Device, measurement: &Measurement, bandwidth: f64) -> Self {
+    pub fn new(band: &'static str, case: &Case, device: Device, measurement: &Measurement, bandwidth: f64) -> Self {
         let (peer, peer_us) = measurement.peer.clone().map(|(name, timing)| (name, timing.us)).unzip();
         Self {
-            band: band.name,
+            band,
             case: case.name.clone(),
             device: device.name(),
             ours_us: measurement.ours.us,
@@ -70,9 +70,9 @@ pub fn device_heading(device: Device, bandwidth: f64) -> String {
     format!("{device} ({}) copies at {:.0} GB/s, reads and writes together", devices::describe(device), bandwidth / 1e3)
 }
 
-pub fn band_heading(band: &Band) -> String {
+pub fn heading(name: &str, band: Option<&Band>) -> String {
     let columns = line(["case", "ours µs", "peer µs", "× peer", "floor", "error", "peer"]);
-    format!("\n{}: {}\n{columns}", band.name, band.about)
+    format!("\n{name}{}\n{columns}", band.map(|band| format!(": {}", band.about)).unwrap_or_default())
 }
 
 /// A band's figure beside its target, from the rows whose answers were right.
@@ -111,7 +111,7 @@ mod tests {
         let row = |(case, peer_us): (&Case, &Option<f64>)| {
             let peer = peer_us.map(|us| ("peer".into(), Timing { us, error: 0.0 }));
             let measurement = Measurement { peer, ..Measurement::new(Timing { us: 1.0, error: 0.0 }, 0.0, 0) };
-            Row::new(&band, case, Device::CPU, &measurement, 1.0)
+            Row::new(band.name, case, Device::CPU, &measurement, 1.0)
         };
         verdict(&band, Device::CPU, &cases().iter().zip(peers_us).map(row).collect::<Vec<_>>())
     }
