@@ -18,11 +18,10 @@ template <class T, int TILES, int PREFETCH> struct Blocks {
             if (is_diagonal(slice) && !here.has(j, j, slice, Part::WHOLE)) c[j][j].slice[slice] = Wide(1);
         }
 
-        TilesOf<Lower> earlier(a, corner, first_column(a.padding));
-        for_each_earlier(a.padding, block, await, [&] {
+        TilesOf<Lower> earlier(a, corner, first_column<1>(a.padding));
+        for_each_earlier<1>(a.padding, block, await, [&] {
             Wide rows[2][TILES];
-            earlier.load_column(rows);
-            earlier.advance();
+            earlier.take_column(rows);
             UNROLL for (int slice = 0; slice < 2; slice++) subtract_product<Tiles::LOWER>(c, rows[slice], rows[slice]);
         });
 
@@ -59,21 +58,20 @@ template <class T, int TILES, int PREFETCH> struct Blocks {
         UNROLL for (int j = 0; j < TILES; j++) UNROLL for (int slice = 0; slice < 2; slice++)
             UNROLL for (int i = 0; i < ROWS; i++) c[j][i].slice[slice] = given.load(i, j, slice);
 
+        // Few rows leave registers to load further ahead, which they need: there is little arithmetic to hide behind.
+        constexpr int DEPTH = ROWS < TILES && TILES % 2 == 0 ? smaller(TILES, larger(1, PREFETCH >> 2)) : 1;
         auto look_ahead = [&](int earlier) {
-            if (ROWS < TILES && (PREFETCH & 1)) {
-                if (earlier == 0) prefetch_block<SIZE>(l, corner, 0);
-                prefetch_block<SIZE>(l, corner, (earlier + 1) * SIZE);
-            }
-            if (ROWS == TILES && (PREFETCH & 2) && earlier + 1 < block) prefetch_block<SIZE>(x, row, (earlier + 1) * SIZE);
+            if (ROWS < TILES && (PREFETCH & 1)) prefetch_block<SIZE>(l, corner, (earlier + 1) * SIZE);
             await(earlier);
         };
-        TilesOf<Rows> x_tiles(x, row, first_column(padding));
-        TilesOf<Lower> l_tiles(l, corner, first_column(padding));
-        for_each_earlier(padding, block, look_ahead, [&] {
-            Wide own[2][ROWS], common[2][TILES];
-            x_tiles.load_column(own), x_tiles.advance();
-            l_tiles.load_column(common), l_tiles.advance();
-            UNROLL for (int slice = 0; slice < 2; slice++) subtract_product(c, own[slice], common[slice]);
+        if (ROWS == TILES && (PREFETCH & 2)) prefetch_block<SIZE>(x, row, corner + SIZE);
+        TilesOf<Rows> x_tiles(x, row, first_column<DEPTH>(padding));
+        TilesOf<Lower> l_tiles(l, corner, first_column<DEPTH>(padding));
+        for_each_earlier<DEPTH>(padding, block, look_ahead, [&] {
+            Wide own[DEPTH][2][ROWS], common[DEPTH][2][TILES];
+            UNROLL for (int step = 0; step < DEPTH; step++) x_tiles.take_column(own[step]), l_tiles.take_column(common[step]);
+            UNROLL for (int step = 0; step < DEPTH; step++) UNROLL for (int slice = 0; slice < 2; slice++)
+                subtract_product(c, own[step][slice], common[step][slice]);
         });
 
         // With no earlier block, the tiles have not reached the corner.
@@ -84,7 +82,7 @@ template <class T, int TILES, int PREFETCH> struct Blocks {
             UNROLL for (int slice = 0; slice < 2; slice++) UNROLL for (int i = j; i < TILES; i++)
                 below[j][slice][i] = l_tiles.load(i, j, slice, i == j ? Part::STRICTLY_LOWER : Part::WHOLE);
         };
-        fetch(0);
+        UNROLL for (int j = 0; j < DEPTH; j++) fetch(j);
         // A lane for each column, so that the block's divisions take the time of one.
         const int own = corner + threadIdx.x % TEAM % SIZE;
         const R own_inverse = 1 / R(l.has(own, own) ? real_part(l.at(own, own)) : 1);
@@ -92,7 +90,7 @@ template <class T, int TILES, int PREFETCH> struct Blocks {
         static_for<0, TILES>([&](auto column) {
             constexpr int J = decltype(column)::value;
             const int left = corner + J * TILE;
-            if constexpr (J + 1 < TILES) fetch(J + 1);
+            if constexpr (J + DEPTH < TILES) fetch(J + DEPTH);
             if (J + 1 < TILES && left + TILE <= padding) return;
 
             R inverses[2];
@@ -118,15 +116,15 @@ template <class T, int TILES, int PREFETCH> struct Blocks {
     static DEVICE bool is_diagonal(int slice) { return tile_row() == tile_column(slice); }
 
     static DEVICE Part lower_part(int i, int j) { return i == j ? Part::LOWER : Part::WHOLE; }
-    static DEVICE int first_column(int padding) { return padding & -TILE; }
+    template <int DEPTH> static DEVICE int first_column(int padding) { return u32(padding) / (DEPTH * TILE) * (DEPTH * TILE); }
 
-    // Calls `update` for each column of tiles from `first_column` up to `block`.
-    template <class Await, class Update>
+    // Calls `update` for every DEPTH columns of tiles from `first_column` up to `block`.
+    template <int DEPTH, class Await, class Update>
     static DEVICE void for_each_earlier(int padding, int block, Await await, Update update) {
-        int column = first_column(padding);
+        int column = first_column<DEPTH>(padding);
         ROLLED for (int earlier = 0; earlier < block; earlier++) {
             await(earlier);
-            ROLLED for (; column < (earlier + 1) * SIZE; column += TILE) update();
+            ROLLED for (; column < (earlier + 1) * SIZE; column += DEPTH * TILE) update();
         }
     }
 

@@ -79,12 +79,11 @@ template <class Operand> struct TilesOf {
         if (has(i, j, slice, part)) own.at(i * TILE, j * TILE + slice) = conjugate_if(own.conjugated(), T(value));
     }
 
-    // The first column of tiles.
-    template <int ROWS> DEVICE void load_column(Widened<T> (&slices)[2][ROWS]) const {
+    // Loads the first column of tiles, and moves the corner past it.
+    template <int ROWS> DEVICE void take_column(Widened<T> (&slices)[2][ROWS]) {
         UNROLL for (int slice = 0; slice < 2; slice++) UNROLL for (int i = 0; i < ROWS; i++) slices[slice][i] = load(i, 0, slice);
+        own = own.from(0, TILE);
     }
-
-    DEVICE void advance() { own = own.from(0, TILE); }
 
     DEVICE bool has(int i, int j, int slice, Part part) const {
         const bool in_part = part == Part::WHOLE || tile_row() >= tile_column(slice) + (part == Part::STRICTLY_LOWER);

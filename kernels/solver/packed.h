@@ -50,46 +50,88 @@ template <class T, int N, int WIDTH, int LANES, int SIDES> struct Packed {
 
 enum class Move { IN, OUT };
 
-// Covers MEMBERS arrays of LINES lines of LENGTH elements with patches of one wave. A patch takes up to RUN_BYTES of
+// Inclusive bounds along the lines of an array and across them, and a lane's place within those.
+struct Patch {
+    int first, last, first_line, last_line;
+    int along, line;
+};
+
+// The lower triangle of order n, which is at least LEAST_N. Its lines are columns, or else rows.
+// A patch's bounds are constants, so most of these tests vanish and the rest are the same few.
+template <bool BY_COLUMNS, int LEAST_N, int N> struct TriangleRegion {
+    int n;
+
+    static DEVICE constexpr int first(int line) { return BY_COLUMNS ? line : 0; }
+    static DEVICE constexpr int last(int line) { return BY_COLUMNS ? N - 1 : line; }
+
+    DEVICE bool has(Patch patch) const {
+        const auto [top, bottom, left, right, row, column] =
+            BY_COLUMNS ? patch : Patch{patch.first_line, patch.last_line, patch.first, patch.last, patch.line, patch.along};
+        return (top >= right || row - column >= left - top) & (bottom < LEAST_N || row < n - top);
+    }
+};
+
+// One or more columns of n rows.
+template <int LEAST_N, int N> struct ColumnsRegion {
+    int n, columns;
+
+    static DEVICE constexpr int first(int) { return 0; }
+    static DEVICE constexpr int last(int) { return N - 1; }
+
+    DEVICE bool has(Patch patch) const {
+        const auto [top, bottom, left, right, row, column] = patch;
+        return (bottom < LEAST_N || row < n - top) & (right == 0 || column < columns - left);
+    }
+};
+
+// Covers MEMBERS arrays of LINES lines of LENGTH elements with patches of one wave. A patch takes up to LONGEST_RUN of
 // a line, then further lines, then further members. A lane moves one real, as complex numbers are no better aligned.
-template <class T, int MEMBERS, int LINES, int LENGTH, int RUN_BYTES> struct Patches {
+template <class T, int MEMBERS, int LINES, int LENGTH, int LONGEST_RUN> struct Patches {
     using R = Real<T>;
     static constexpr int PARTS = sizeof(T) / sizeof(R);
-    static constexpr int RUN = smaller(next_power_of_two(LENGTH), smaller(RUN_BYTES / int(sizeof(T)), WAVE / PARTS));
+    static constexpr int RUN = smaller(next_power_of_two(LENGTH), smaller(LONGEST_RUN, WAVE / PARTS));
     static constexpr int DEPTH = smaller(next_power_of_two(LINES), WAVE / PARTS / RUN);
     static constexpr int TOGETHER = WAVE / PARTS / RUN / DEPTH;
-    // More patches than this are not worth their time in the compiler.
-    static constexpr int MOST_UNROLLED = 40, PATCHES = divide_up(LINES, DEPTH) * divide_up(LENGTH, RUN);
+    static constexpr int ROUNDS = divide_up(MEMBERS, TOGETHER), RUNS = divide_up(LENGTH, RUN);
 
-    // Each lane gives the `array` of its group, and a member moves out only if its lanes are `willing`.
-    // `may_want(first, last, first_line, last_line)` lets whole patches go when compiling; `wants(along, line)` decides
-    // each element; `place(member, along, line)` is its home in shared memory.
-    template <Move MOVE, class MayWant, class Wants, class Place>
-    static DEVICE void move(T* array, bool willing, i64 step, i64 line_step, MayWant may_want, Wants wants, Place place) {
-        using Lanes = Conditional<WAVE == 32, u32, u64>;
+    // Moves what `region` has. Each lane gives the `array` of its group, and `place(member, along, line)` is an
+    // element's home in shared memory.
+    template <Move MOVE, class Region, class Place>
+    static DEVICE void move(T* array, i64 step, i64 line_step, Region region, Place place) {
         const u32 lane = wave_lane();
         const int part = lane % PARTS, own_along = lane / PARTS % RUN, own_line = lane / PARTS / RUN % DEPTH;
-        const int own_member = lane / PARTS / RUN / DEPTH;
-        const i64 own_offset = (own_along * step + own_line * line_step) * PARTS + part;
-        const Lanes willing_lanes = MOVE == Move::IN ? ~Lanes(0) : Lanes(wave_ballot(willing));
+        const int own_member = lane / PARTS / RUN / DEPTH % MEMBERS;
+        const bool is_spare = TOGETHER > MEMBERS && lane >= PARTS * RUN * DEPTH * MEMBERS;
 
-        UNROLL_BY(larger(1, MOST_UNROLLED / PATCHES))
-        for (int first_member = 0; first_member < MEMBERS; first_member += TOGETHER) {
-            const int member = u32(first_member + own_member) % MEMBERS, leader = member * (WAVE / MEMBERS);
-            const bool moves = (TOGETHER <= MEMBERS || own_member < MEMBERS) && (willing_lanes >> leader & 1);
+        R* global[ROUNDS];
+        UNROLL for (int round = 0; round < ROUNDS; round++) {
+            const int leader = (round * TOGETHER + own_member) * (WAVE / MEMBERS);
             const u64 address = MEMBERS == 1 ? u64(array) : from_lane(u64(array), leader);
-            R* global = in_global_memory(reinterpret_cast<R*>(address) + own_offset);
-
-            UNROLL_BY(PATCHES <= MOST_UNROLLED ? LINES : 1)
-            for (int line = 0; line < LINES; line += DEPTH, global += DEPTH * line_step * PARTS) {
-                UNROLL for (int along = 0; along < LENGTH; along += RUN) {
-                    if (PATCHES <= MOST_UNROLLED && !may_want(along, along + RUN - 1, line, line + DEPTH - 1)) continue;
-                    if (!(moves & wants(along + own_along, line + own_line))) continue;
-                    R* shared = reinterpret_cast<R*>(&place(member, along + own_along, line + own_line)) + part;
-                    if (MOVE == Move::IN) start_copy(shared, global + along * step * PARTS);
-                    else global[along * step * PARTS] = *shared;
-                }
-            }
+            global[round] = reinterpret_cast<R*>(address) + (own_along * step + own_line * line_step) * PARTS + part;
         }
+
+        static_for<0, divide_up(LINES, DEPTH)>([&](auto band) {
+            constexpr int LINE = decltype(band)::value * DEPTH;
+            constexpr int FIRST_RUN = Region::first(LINE) / RUN;
+            constexpr int END_RUN = smaller(RUNS, Region::last(LINE + DEPTH - 1) / RUN + 1);
+            auto for_each_element = [&](auto visit) {
+                UNROLL for (int run = FIRST_RUN; run < END_RUN; run++) UNROLL for (int round = 0; round < ROUNDS; round++) {
+                    const int along = run * RUN + own_along, line = LINE + own_line;
+                    const Patch patch{run * RUN, run * RUN + RUN - 1, LINE, LINE + DEPTH - 1, own_along, own_line};
+                    if (is_spare | !region.has(patch)) continue;
+                    visit(run, round, reinterpret_cast<R*>(&place(round * TOGETHER + own_member, along, line)) + part,
+                          in_global_memory(global[round] + run * RUN * step * PARTS));
+                }
+            };
+            if constexpr (MOVE == Move::IN) {
+                for_each_element([](int, int, R* shared, R* global) { start_copy(shared, global); });
+            } else {
+                // All the reads go first, or each store would wait for its own.
+                R values[RUNS][ROUNDS];
+                for_each_element([&](int run, int round, R* shared, R*) { values[run][round] = *shared; });
+                for_each_element([&](int run, int round, R*, R* global) { *global = values[run][round]; });
+            }
+            UNROLL for (int round = 0; round < ROUNDS; round++) global[round] += DEPTH * line_step * PARTS;
+        });
     }
 };

@@ -4,18 +4,20 @@
 // once. A lane has the rows LANES apart from its own, which are its slots. Rows from n to N are those of an identity.
 #include "solver/packed.h"
 
-// N is the most rows, and WIDTH the columns of a panel. SIDES right sides are solved together, or none for potrf.
-template <class T, int N, int WIDTH, int LANES, int FACTORS, int SIDES, int ORDER, int RUN_BYTES> struct Small {
+// Orders from LEAST_N to N are served, and WIDTH is the columns of a panel. SIDES right sides are solved together, or none for potrf.
+template <class T, int N, int WIDTH, int LANES, int FACTORS, int SIDES, int ORDER, int LEAST_N, int MOST_RESIDENT>
+struct Small {
     using Arguments = Problem<T>;
     using R = Real<T>;
     using System = Packed<T, N, WIDTH, LANES, SIDES>;
+    using Pack = typename System::Pack;
     static constexpr int MEMBERS = WAVE / LANES, SLOTS = divide_up(N, LANES), PANELS = N / WIDTH;
     // The slots that a panel's diagonal block spans, and the panels whose diagonal blocks share a slot.
     static constexpr int PANEL_SLOTS = divide_up(WIDTH, LANES), SLOT_PANELS = divide_up(LANES, WIDTH);
     static constexpr int STAGES = divide_up(PANELS, SLOT_PANELS);
 
     // As many as shared memory allows, at a kibibyte a block beside its own.
-    static constexpr int THREADS = WAVE, RESIDENT = smaller(32, int((228 << 10) / (MEMBERS * sizeof(System) + 1024)));
+    static constexpr int THREADS = WAVE, RESIDENT = smaller(MOST_RESIDENT, int((228 << 10) / (MEMBERS * sizeof(System) + 1024)));
 
     const Problem<T>& problem;
     System* systems;
@@ -25,56 +27,47 @@ template <class T, int N, int WIDTH, int LANES, int FACTORS, int SIDES, int ORDE
     static DEVICE void run(const Problem<T>& problem, i64 block) {
         __shared__ System systems[MEMBERS];
         const int group = threadIdx.x / LANES;
-        Small{problem, systems, systems[group], int(threadIdx.x % LANES)}.work(block * MEMBERS + group);
+        // Past the end of the batch a group repeats the last member, and writes the same bits.
+        const i64 member = smaller(block * MEMBERS + group, problem.count - 1);
+        Small{problem, systems, systems[group], int(threadIdx.x % LANES)}.work(member);
     }
 
     DEVICE void work(i64 member) {
-        // Past the end of the batch, a group works on the last member and keeps the results to itself.
-        bool writes = member < problem.count;
-        member = smaller(member, problem.count - 1);
         T* const a = problem.a.origin.member(member);
         T* const b = SIDES ? problem.b.origin.member(member) : nullptr;
-        move_triangles<Move::IN>(a, true);
-        move_sides<Move::IN>(b, 0, true);
+        move_triangles<Move::IN>(a);
+        move_sides<Move::IN>(b, 0);
         pad_with_identity();
         finish_copies();
         wave_sync();
 
+        int failure = 0;
         if constexpr (FACTORS) {
-            const int failure = factor();
-            if (writes && lane == 0) problem.info.set(member, failure);
+            failure = factor();
+            if (lane == 0) problem.info.set(member, failure);
             wave_sync();
-            move_triangles<Move::OUT>(a, writes);
-            writes &= failure == 0;
+            move_triangles<Move::OUT>(a);
         }
-        if constexpr (SIDES > 0) solve_all(b, writes);
+        if constexpr (SIDES > 0) solve_all(b, failure != 0);
     }
 
     // ---- Moving ----
 
-    template <Move MOVE> DEVICE void move_triangles(T* a, bool willing) {
+    template <Move MOVE> DEVICE void move_triangles(T* a) {
         constexpr bool BY_COLUMNS = Order(ORDER) == Order::COLUMN_MAJOR;
-        Patches<T, MEMBERS, N, N, RUN_BYTES>::template move<MOVE>(
-            a, willing, 1, problem.a.ld,
-            [](int first, int last, int first_line, int last_line) {
-                return BY_COLUMNS ? last >= first_line : first <= last_line;
-            },
-            [&](int along, int line) {
-                return BY_COLUMNS ? (along >= line) & (along < problem.n) : (along <= line) & (line < problem.n);
-            },
-            [&](int member, int along, int line) -> T& {
-                return BY_COLUMNS ? systems[member](along, line) : systems[member](line, along);
-            });
+        auto place = [&](int member, int along, int line) -> T& {
+            return BY_COLUMNS ? systems[member](along, line) : systems[member](line, along);
+        };
+        const TriangleRegion<BY_COLUMNS, LEAST_N, N> triangle{problem.n};
+        Patches<T, MEMBERS, N, N, 8>::template move<MOVE>(a, 1, problem.a.ld, triangle, place);
     }
 
-    template <Move MOVE> DEVICE void move_sides(T* b, i64 first_side, bool willing) {
+    template <Move MOVE> DEVICE void move_sides(T* b, i64 first_side) {
         if constexpr (SIDES > 0) {
-            const int sides = SIDES == 1 ? 1 : int(smaller(problem.nrhs - first_side, i64(SIDES)));
+            auto place = [&](int member, int row, int side) -> T& { return systems[member].side(row, side); };
+            const ColumnsRegion<LEAST_N, N> columns{problem.n, int(smaller(problem.nrhs - first_side, i64(SIDES)))};
             const i64 down = problem.b_step_down(), across = problem.b_step_across();
-            Patches<T, MEMBERS, SIDES, N, 128>::template move<MOVE>(
-                b + first_side * across, willing, down, across, [](int, int, int, int) { return true; },
-                [&](int row, int side) { return (row < problem.n) & (side < sides); },
-                [&](int member, int row, int side) -> T& { return systems[member].side(row, side); });
+            Patches<T, MEMBERS, SIDES, N, 32>::template move<MOVE>(b + first_side * across, down, across, columns, place);
         }
     }
 
@@ -134,8 +127,10 @@ template <class T, int N, int WIDTH, int LANES, int FACTORS, int SIDES, int ORDE
         UNROLL for (int slot = 0; slot < LEFT; slot++)
             system.read_panel_row(entries[slot], readable_row(slot, LEFT, top), panel);
 
-        ROLLED for (int earlier = 0; earlier < panel; earlier++) {
-            UNROLL for (int s = 0; s < System::STRIPS; s++) subtract_strip(entries, earlier * System::STRIPS + s, top);
+        const Pack* strip = system.strip(0);
+        ROLLED for (int earlier = 0; earlier < panel; earlier++, strip -= WIDTH) {
+            UNROLL for (int s = 0; s < System::STRIPS; s++, strip += System::height(earlier))
+                subtract_strip(entries, strip, top);
         }
 
         R pivot = from_row(real_part(entries[0][0]), 0);
@@ -163,9 +158,7 @@ template <class T, int N, int WIDTH, int LANES, int FACTORS, int SIDES, int ORDE
         group_sync();
     }
 
-    template <int LEFT> DEVICE void subtract_strip(T (&entries)[LEFT][WIDTH], int index, int top) {
-        using Pack = typename System::Pack;
-        const Pack* strip = system.strip(index);
+    template <int LEFT> DEVICE void subtract_strip(T (&entries)[LEFT][WIDTH], const Pack* strip, int top) {
         Pack own[LEFT];
         UNROLL for (int slot = 0; slot < LEFT; slot++) own[slot] = strip[readable_row(slot, LEFT, top)];
         UNROLL for (int column = 0; column < WIDTH; column++) {
@@ -181,32 +174,33 @@ template <class T, int N, int WIDTH, int LANES, int FACTORS, int SIDES, int ORDE
     // Each row's value before the division by its diagonal entry, which happens as it is sent to the other rows.
     using Unknowns = T[SLOTS][SIDES ? SIDES : 1];
 
-    DEVICE void solve_all(T* b, bool writes) {
+    DEVICE void solve_all(T* b, bool failed) {
         R inverse[SLOTS];
         UNROLL for (int slot = 0; slot < SLOTS; slot++) {
             const int row = readable_row(slot, SLOTS);
             inverse[slot] = 1 / real_part(system(row, row));
         }
         ROLLED for (i64 first_side = 0;; first_side += SIDES) {
-            solve(inverse);
+            solve(inverse, failed);
             wave_sync();
-            move_sides<Move::OUT>(b, first_side, writes);
+            move_sides<Move::OUT>(b, first_side);
             if (SIDES == 1 || first_side + SIDES >= problem.nrhs) return;
 
             wave_sync();
-            move_sides<Move::IN>(b, first_side + SIDES, true);
+            move_sides<Move::IN>(b, first_side + SIDES);
             finish_copies();
             wave_sync();
         }
     }
 
-    DEVICE void solve(const R (&inverse)[SLOTS]) {
+    // The right sides of a member that failed stay as they came.
+    DEVICE void solve(const R (&inverse)[SLOTS], bool failed) {
         Unknowns x;
         auto each = [&](auto visit) {
             UNROLL for (int slot = 0; slot < SLOTS; slot++) UNROLL for (int side = 0; side < SIDES; side++)
                 visit(x[slot][side], slot, side);
         };
-        auto is_row = [&](int slot) { return row_in(slot) < problem.n; };
+        auto is_row = [&](int slot) { return (slot + 1) * LANES <= LEAST_N || row_in(slot) < problem.n; };
 
         each([&](T& value, int slot, int side) {
             value = is_row(slot) ? conjugate_if(problem.conjugate_b, system.side(row_in(slot), side)) : T(0);
@@ -223,7 +217,8 @@ template <class T, int N, int WIDTH, int LANES, int FACTORS, int SIDES, int ORDE
                 backward<STAGE * PANEL_SLOTS>(x, inverse, panel);
         });
         each([&](T& value, int slot, int side) {
-            if (is_row(slot)) system.side(row_in(slot), side) = conjugate_if(problem.conjugate_b, value * inverse[slot]);
+            if (is_row(slot) && !failed)
+                system.side(row_in(slot), side) = conjugate_if(problem.conjugate_b, value * inverse[slot]);
         });
     }
 

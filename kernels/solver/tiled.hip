@@ -7,11 +7,12 @@
 #include "solver/blocks.h"
 
 // Blocks have TILES tiles each way, and SIDE_TILES tiles of right sides are solved together (none for potrf).
-template <class T, int TILES, int WAVES, int RESIDENT_BLOCKS, int FACTORS, int SIDE_TILES, int ORDER, int BAND, int PREFETCH>
+// A launch has any number of waves up to MOST_WAVES, which is also how many a multiprocessor has registers for.
+template <class T, int TILES, int MOST_WAVES, int FACTORS, int SIDE_TILES, int ORDER, int BAND, int PREFETCH>
 struct Tiled {
     using Jobs = Blocks<T, TILES, PREFETCH>;
     using Lower = Factor<T, Order(ORDER)>;
-    static constexpr int THREADS = WAVES * WAVE, RESIDENT = RESIDENT_BLOCKS;
+    static constexpr int THREADS = MOST_WAVES * WAVE, RESIDENT = 1;
     static constexpr int SIZE = Jobs::SIZE, SIDES = SIDE_TILES * TILE, MEMBERS = WAVE / TEAM;
 
     struct Arguments {
@@ -45,21 +46,24 @@ struct Tiled {
         T* saved = reinterpret_cast<T*>(shared + 1);
         const Lower a{problem.a.template member<Order(ORDER)>(member).from(-padding, -padding), padding};
         T* b = SIDES ? problem.b.origin.member(member) : nullptr;
-        const int wave = WAVES == 1 ? 0 : from_lane(int(threadIdx.x / WAVE), 0);
+        // The shuffle tells the compiler that the whole wave takes the same branches.
+        const int wave = from_lane(int(threadIdx.x / WAVE), 0);
         Tiled{problem, *shared, saved + team() * saved_each, reinterpret_cast<i32*>(saved + MEMBERS * saved_each),
               a, b, blocks, riding, wave}
             .work(member);
     }
 
+    static DEVICE int waves() { return blockDim.x / WAVE; }
     static DEVICE int team() { return threadIdx.x % WAVE / TEAM; }
     DEVICE int thread_of_member() const { return wave * TEAM + threadIdx.x % TEAM; }
 
     DEVICE void work(i64 member) {
-        if (threadIdx.x == 0) shared = {WAVES, 0, {NO_FAILURE, NO_FAILURE}};
+        if (threadIdx.x == 0) shared = {waves(), 0, {NO_FAILURE, NO_FAILURE}};
         bool failed = false;
         if constexpr (FACTORS) {
-            for (int row = threadIdx.x; row < blocks; row += THREADS) finished[row] = 0;
-            for_each_riding([](T& entry, T& copy) { copy = entry; });
+            for (int row = threadIdx.x; row < blocks; row += blockDim.x) finished[row] = 0;
+            for_each_riding([](Real<T>& entry, Real<T>& copy) { start_copy(&copy, &entry); });
+            finish_copies();
             __syncthreads();
             factor();
             __syncthreads();
@@ -67,32 +71,33 @@ struct Tiled {
             const int failure = shared.failure[team()];
             failed = failure != NO_FAILURE;
             if (thread_of_member() == 0) problem.info.set(member, failed ? failure - a.padding + 1 : 0);
-            if (failed) for_each_riding([](T& entry, T& copy) { entry = copy; });
+            if (failed) for_each_riding([](Real<T>& entry, Real<T>& copy) { entry = copy; });
         }
         if constexpr (SIDES > 0) solve(failed);
     }
 
     template <class Visit> DEVICE void for_each_riding(Visit visit) {
-        ROLLED for (int index = thread_of_member(); index < riding * problem.n; index += WAVES * TEAM) {
-            const int side = index / problem.n, row = index % problem.n;
-            visit(b[row * problem.b_step_down() + side * problem.b_step_across()], saved[index]);
+        ROLLED for (int side = 0; side < riding; side++) {
+            ROLLED for (int row = thread_of_member(); row < problem.n; row += waves() * TEAM) {
+                auto entry = reinterpret_cast<Real<T>*>(b + row * problem.b_step_down() + side * problem.b_step_across());
+                auto copy = reinterpret_cast<Real<T>*>(saved + side * problem.n + row);
+                UNROLL for (int part = 0; part <= IS_COMPLEX<T>; part++) visit(entry[part], copy[part]);
+            }
         }
     }
 
     // ---- Waiting ----
 
     static DEVICE void await(const i32& count, int least) {
-        while (WAVES > 1 && wave_any(load_acquire<Scope::BLOCK>(&count) < least)) pause(40);
+        while (wave_any(load_acquire<Scope::BLOCK>(&count) < least)) pause(40);
     }
 
     static DEVICE void publish(i32& count, int value) {
         wave_sync();
-        if (WAVES > 1 && wave_lane() == 0) store_release<Scope::BLOCK>(&count, value);
+        if (wave_lane() == 0) store_release<Scope::BLOCK>(&count, value);
     }
 
-    DEVICE int draw_ticket(int last) {
-        return WAVES == 1 ? last + 1 : from_lane(wave_lane() == 0 ? atomicAdd(&shared.ticket, 1) : 0, 0);
-    }
+    DEVICE int draw_ticket() { return from_lane(wave_lane() == 0 ? atomicAdd(&shared.ticket, 1) : 0, 0); }
 
     // ---- Factoring ----
 
@@ -112,7 +117,7 @@ struct Tiled {
     DEVICE void factor() {
         Job job{0, 0};
         int reached = 0;
-        ROLLED for (int ticket = wave;; ticket = draw_ticket(ticket)) {
+        ROLLED for (int ticket = wave;; ticket = draw_ticket()) {
             ROLLED for (; reached < ticket && job.column < blocks; reached++) job.advance(blocks + (riding > 0), blocks);
             if (job.column >= blocks) return;
 
@@ -152,7 +157,7 @@ struct Tiled {
         int before = riding > 0 ? blocks : 0;
         auto pass = [&](const auto& x, const auto& l, int padding) {
             __syncthreads();
-            ROLLED for (int block = wave; block < blocks; block += WAVES) substitute(x, l, padding, block, before, [](int) {});
+            ROLLED for (int block = wave; block < blocks; block += waves()) substitute(x, l, padding, block, before, [](int) {});
             before += blocks;
         };
         ROLLED for (i64 first = 0; first < problem.nrhs; first += SIDES) {

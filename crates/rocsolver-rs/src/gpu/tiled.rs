@@ -27,6 +27,8 @@ static TILED: Kernel<Arguments> = Kernel::new(
 
 const TILE: usize = 8;
 const TEAM: usize = 32;
+/// As many as have 128 registers each on NVIDIA.
+const MOST_THREADS: usize = 512;
 /// The size of `Tiled::Shared`.
 const HEADER_BYTES: usize = 16;
 
@@ -34,8 +36,13 @@ const HEADER_BYTES: usize = 16;
 pub fn plan(problem: &Problem, target: &Target) -> (Instance<Arguments>, Grid, i32) {
     let &Problem { routine, precision, n, nrhs, count, .. } = problem;
     let tiles = if precision.is_complex() { 2 } else { 4 };
-    let waves = (n / 64).next_power_of_two().clamp(1, 8);
-    let resident = 16 / waves;
+    let blocks = n.div_ceil(tiles * TILE);
+    let most_waves = MOST_THREADS / target.wave;
+    // Few waves waste least on waiting; few matrices must have more, to fill the card.
+    let busy = n.div_ceil(64).next_power_of_two().min(8);
+    let filling = (most_waves * target.multiprocessors / count).min(blocks + 1);
+    let waves = busy.max(filling).min(most_waves);
+    let resident = most_waves / waves;
     let side_tiles = nrhs.div_ceil(TILE).min(2);
 
     let members = target.wave / TEAM;
@@ -43,9 +50,9 @@ pub fn plan(problem: &Problem, target: &Target) -> (Instance<Arguments>, Grid, i
     let saved_bytes = members * riding * n * precision.bytes();
     let (riding, saved_bytes) =
         if saved_bytes * resident <= target.shared_bytes / 2 { (riding, saved_bytes) } else { (0, 0) };
-    let shared_bytes = HEADER_BYTES + saved_bytes + n.div_ceil(tiles * TILE) * size_of::<i32>();
+    let shared_bytes = HEADER_BYTES + saved_bytes + blocks * size_of::<i32>();
 
     let (factors, order) = (routine.factors().into(), problem.a.order as usize);
-    let kernel = TILED.of(precision, [tiles, waves, resident, factors, side_tiles, order, 2, 3]);
+    let kernel = TILED.of(precision, [tiles, most_waves, factors, side_tiles, order, 2, 11]);
     (kernel, Grid::new(count.div_ceil(members), waves * target.wave).with_shared(shared_bytes), riding as i32)
 }
