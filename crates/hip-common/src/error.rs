@@ -1,5 +1,6 @@
 //! What can go wrong, with the names and numbers that say why.
 
+use crate::numerics::Abnormal;
 use crate::report::Failure;
 
 /// The result of anything that can be refused.
@@ -50,6 +51,12 @@ pub enum Error {
 
     #[error("{failures} of {count} systems failed; {first}")]
     Numerical { first: Failure, failures: usize, count: usize },
+
+    #[error("check_numerics: {0}")]
+    Abnormal(Abnormal),
+
+    #[error("logging: {cause}")]
+    Logging { cause: String },
 
     #[error("{what} is not supported")]
     Unsupported { what: String },

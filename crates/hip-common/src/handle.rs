@@ -3,8 +3,9 @@
 use std::ffi::c_void;
 
 use crate::gpu::{Installation, Stream};
+use crate::logging::Logger;
 use crate::memory::{Pool, Workspace};
-use crate::{Backend, Buffer, Device, Error, Result, Vendor};
+use crate::{Backend, Buffer, CheckNumerics, Device, Error, Result, Vendor};
 
 /// What every routine is called with.
 ///
@@ -17,6 +18,8 @@ pub struct Handle {
     backend: Backend,
     /// Keeps the first stream alive while another is set, so that it can be set again.
     first: Backend,
+    pub(crate) logger: Logger,
+    check_numerics: CheckNumerics,
 }
 
 impl Handle {
@@ -57,7 +60,14 @@ impl Handle {
     }
 
     fn with(backend: Backend) -> Self {
-        Self { workspace: Workspace::default(), reports: Pool::default(), first: backend.clone(), backend }
+        Self {
+            workspace: Workspace::default(),
+            reports: Pool::default(),
+            first: backend.clone(),
+            backend,
+            logger: Logger::from_environment(),
+            check_numerics: CheckNumerics::from_environment(),
+        }
     }
 
     /// Queues later calls on a `hipStream_t` or `CUstream` of the caller's. The CPU ignores it.
@@ -91,6 +101,17 @@ impl Handle {
     /// Waits for every call made so far.
     pub fn synchronize(&self) -> Result<()> {
         self.backend.synchronize()
+    }
+
+    /// Replaces the mode that `ROCBLAS_CHECK_NUMERICS` gave the handle.
+    pub fn set_check_numerics(&mut self, mode: CheckNumerics) {
+        self.check_numerics = mode;
+    }
+
+    /// What BLAS routines do about NaN, infinite and subnormal values.
+    #[inline]
+    pub fn check_numerics(&self) -> CheckNumerics {
+        self.check_numerics
     }
 
     /// The workspace that the calls in `calls` need. They do no work, and write nothing.

@@ -16,6 +16,7 @@
 pub mod call;
 pub mod cpu;
 pub mod gpu;
+pub mod logging;
 pub mod raw;
 
 mod backend;
@@ -27,6 +28,7 @@ mod handle;
 mod memory;
 #[cfg(doctest)]
 mod misuse;
+mod numerics;
 mod options;
 mod report;
 mod scalar;
@@ -44,7 +46,9 @@ pub mod prelude {
     pub use crate::error::{Error, Result};
     pub use crate::event::Event;
     pub use crate::handle::Handle;
+    pub use crate::logging::{Logging, Profile, Sink};
     pub use crate::memory::{Buffer, Region, Span, SpanMut, Staged, Table};
+    pub use crate::numerics::{Abnormal, Abnormality, CheckNumerics, Element, Moment};
     pub use crate::options::Triangle::{self, Lower, Upper};
     pub use crate::options::{Diagonal, Operation, Order, Side};
     pub use crate::report::{Failure, Report};

@@ -7,7 +7,7 @@ use std::fmt;
 
 use num_complex::Complex64;
 
-use crate::{Error, Order, Result, Scalar};
+use crate::{Backend, Error, Order, Precision, Result, Scalar};
 
 /// A place in some device's memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
@@ -71,6 +71,17 @@ pub enum Form {
     Strided,
     /// An array of pointers, itself in device memory.
     Pointers,
+}
+
+impl Form {
+    /// What follows a routine's name in this form.
+    pub const fn suffix(self) -> &'static str {
+        match self {
+            Self::Plain => "",
+            Self::Strided => "_strided_batched",
+            Self::Pointers => "_batched",
+        }
+    }
 }
 
 /// Where the members of a batch begin.
@@ -213,6 +224,20 @@ impl RawCoefficient {
             Self::Device(on_device) => KernelCoefficient { value: Complex64::ZERO, on_device },
             Self::Null => KernelCoefficient { value: Complex64::ZERO, on_device: Address::NULL },
         }
+    }
+
+    /// The same scalar, on the host. Bringing one from device memory waits for the stream.
+    ///
+    /// # Safety
+    /// A device address must hold a scalar of this precision, in the memory of `backend`.
+    pub unsafe fn fetched(self, backend: &Backend, precision: Precision) -> Result<Self> {
+        let Self::Device(address) = self else { return Ok(self) };
+        crate::with_scalar!(precision, T => {
+            let mut value = [T::default()];
+            // SAFETY: the caller vouches for the address.
+            unsafe { backend.read(&mut value, address) }?;
+            Ok(Self::Value(value[0].widen()))
+        })
     }
 
     /// The value, on the CPU. A null pointer gives zero.

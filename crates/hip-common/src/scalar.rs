@@ -104,6 +104,20 @@ macro_rules! with_field {
     };
 }
 
+/// [`with_field!`] for any [`Scalar`].
+#[macro_export]
+macro_rules! with_scalar {
+    ($precision:expr, $T:ident => $body:expr) => {
+        match $precision {
+            $crate::Precision::F16 => {
+                type $T = $crate::f16;
+                $body
+            }
+            field => $crate::with_field!(field, $T => $body),
+        }
+    };
+}
+
 mod sealed {
     pub trait Sealed {}
 }

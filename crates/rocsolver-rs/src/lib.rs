@@ -29,4 +29,5 @@ pub use cholesky::{posv, posv_with_info, potrf, potrf_with_info, potri, potri_wi
 pub use determinant::log_determinant;
 #[doc(hidden)]
 pub use gpu::sample_kernels;
+pub use hip_common::logging::session as log_session;
 pub use hip_common::prelude::{self, *};

@@ -1,6 +1,7 @@
 //! The unchecked call that both the Rust functions and the C ABI build.
 
 use hip_common::call::{Call, Scratch, Work};
+use hip_common::logging::{Description, Library};
 use hip_common::raw::{Address, Choice, Origin, RawMatrices, at_least};
 use hip_common::{Error, Handle, Precision, Result, Triangle};
 
@@ -21,6 +22,16 @@ pub enum Routine {
 }
 
 impl Routine {
+    /// Its name in LAPACK, without a precision.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Potrf => "potrf",
+            Self::Potrs => "potrs",
+            Self::Posv => "posv",
+            Self::Potri => "potri",
+        }
+    }
+
     /// Whether it factors `A`.
     pub fn factors(self) -> bool {
         matches!(self, Self::Potrf | Self::Posv)
@@ -130,6 +141,17 @@ impl Cholesky {
 }
 
 impl Call for Cholesky {
+    fn describe(&self) -> Option<Description> {
+        let solves = self.routine.solves();
+        let description = Description::new(Library::Solver, self.routine.name(), self.precision)
+            .option("--uplo", "uplo", self.uplo)
+            .size("n", self.n)
+            .when(solves, |call| call.size("nrhs", self.nrhs))
+            .matrices("A", self.a)
+            .when(solves, |call| call.matrices("B", self.b));
+        Some(description.count("batch_count", self.count))
+    }
+
     fn workspace(&self, handle: &Handle) -> Result<usize> {
         let problem = Problem::of(self, self.check_sizes()?);
         if self.count == 0 || self.is_empty() { Ok(0) } else { method::workspace(handle, &problem) }

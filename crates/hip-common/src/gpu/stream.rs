@@ -10,6 +10,7 @@ use super::{Grid, Instance, Target, Variant};
 use crate::driver::hip::{hipErrorOutOfMemory, hipStream_t, hipStreamNonBlocking};
 use crate::driver::runtime::{Cuda, Own, checked};
 use crate::error::log_failure;
+use crate::logging::around_launch;
 use crate::raw::Address;
 use crate::{Device, Direction, Error, Result};
 
@@ -74,8 +75,9 @@ impl Stream {
         grid: Grid,
         arguments: &Arguments,
     ) -> Result<()> {
+        let (variant, arguments) = (kernel.as_ref(), ptr::from_ref(arguments).cast());
         // SAFETY: the instance's type ties the arguments to the kernel; the caller vouches for the rest.
-        unsafe { self.launch_untyped(kernel.as_ref(), grid, ptr::from_ref(arguments).cast()) }
+        around_launch(self, variant, || unsafe { self.launch_untyped(variant, grid, arguments) })
     }
 
     unsafe fn launch_untyped(&self, variant: &Variant, grid: Grid, arguments: *const c_void) -> Result<()> {

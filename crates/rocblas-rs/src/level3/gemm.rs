@@ -1,6 +1,7 @@
 //! The general matrix product.
 
 use hip_common::call::{Call, Scratch, Work};
+use hip_common::logging::{Description, Library, Value};
 use hip_common::prelude::*;
 use hip_common::raw::{Choice, RawCoefficient, RawMatrices, at_least, same, same_count};
 
@@ -89,6 +90,23 @@ impl Gemm {
 }
 
 impl Call for Gemm {
+    fn describe(&self) -> Option<Description> {
+        let description = Description::new(Library::Blas, "gemm", self.precision)
+            .option("--transposeA", "transA", self.trans_a)
+            .option("--transposeB", "transB", self.trans_b)
+            .size("M", self.m)
+            .size("N", self.n)
+            .size("K", self.k)
+            .scalar("alpha", self.alpha)
+            .key("alpha", Value::Class(self.alpha, self.precision))
+            .matrices("a", self.a)
+            .matrices("b", self.b)
+            .scalar("beta", self.beta)
+            .key("beta", Value::Class(self.beta, self.precision))
+            .matrices("c", self.c);
+        Some(description.count("batch_count", self.count))
+    }
+
     unsafe fn check(&self, handle: &Handle) -> Result<Work> {
         let Self { precision, m, n, k, alpha, a, b, beta, c, count, .. } = *self;
         let (trans_a, trans_b) = self.operations()?;

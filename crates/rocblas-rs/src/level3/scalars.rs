@@ -2,7 +2,7 @@
 
 use hip_common::call::Work;
 use hip_common::raw::{RawCoefficient, RawMatrices};
-use hip_common::{Complex64, Error, Handle, Precision, Result, Scalar, with_field};
+use hip_common::{Complex64, Error, Handle, Precision, Result};
 use num_traits::{One, Zero};
 
 /// A scalar argument, as far as the host knows it.
@@ -21,12 +21,8 @@ pub unsafe fn known(
         RawCoefficient::Null => Err(Error::NullPointer { argument }),
         RawCoefficient::Value(value) => Ok(Some(value)),
         RawCoefficient::Device(_) if !needed => Ok(None),
-        RawCoefficient::Device(address) => with_field!(precision, T => {
-            let mut value = [T::zero()];
-            // SAFETY: the caller vouches for the address.
-            unsafe { handle.backend().read(&mut value, address) }?;
-            Ok(Some(value[0].widen()))
-        }),
+        // SAFETY: the caller vouches for the address, and what is fetched is on the host.
+        RawCoefficient::Device(_) => Ok(Some(unsafe { scalar.fetched(handle.backend(), precision)?.get() })),
     }
 }
 

@@ -1,6 +1,7 @@
 //! A matrix times its own transpose, or adjoint.
 
 use hip_common::call::{Call, Scratch, Work};
+use hip_common::logging::{Description, Library};
 use hip_common::prelude::*;
 use hip_common::raw::{Choice, RawCoefficient, RawMatrices, at_least, same, same_count};
 
@@ -145,6 +146,20 @@ impl Syrk {
 }
 
 impl Call for Syrk {
+    fn describe(&self) -> Option<Description> {
+        let routine = if self.symmetry == Symmetry::Hermitian { "herk" } else { "syrk" };
+        let description = Description::new(Library::Blas, routine, self.precision)
+            .option("--uplo", "uplo", self.uplo)
+            .option("--transposeA", "transA", self.trans_a)
+            .size("N", self.n)
+            .size("K", self.k)
+            .scalar_of(self.scalar_precision(), "alpha", self.alpha)
+            .matrices("a", self.a)
+            .scalar_of(self.scalar_precision(), "beta", self.beta)
+            .matrices("c", self.c);
+        Some(description.count("batch_count", self.count))
+    }
+
     unsafe fn check(&self, handle: &Handle) -> Result<Work> {
         let Self { n, k, alpha, a, beta, c, count, .. } = *self;
         let (_, operation) = self.options()?;

@@ -1,6 +1,7 @@
 //! Triangular systems with many right sides.
 
 use hip_common::call::{Call, Scratch, Work};
+use hip_common::logging::{Description, Library};
 use hip_common::prelude::*;
 use hip_common::raw::{Choice, RawCoefficient, RawMatrices, at_least, same, same_count};
 
@@ -109,6 +110,20 @@ impl Trsm {
 }
 
 impl Call for Trsm {
+    fn describe(&self) -> Option<Description> {
+        let description = Description::new(Library::Blas, "trsm", self.precision)
+            .option("--side", "side", self.side)
+            .option("--uplo", "uplo", self.uplo)
+            .option("--transposeA", "transA", self.trans_a)
+            .option("--diag", "diag", self.diag)
+            .size("m", self.m)
+            .size("n", self.n)
+            .scalar("alpha", self.alpha)
+            .matrices("A", self.a)
+            .matrices("B", self.b);
+        Some(description.count("batch_count", self.count))
+    }
+
     fn workspace(&self, handle: &Handle) -> Result<usize> {
         Ok(self.substitution()?.map_or(0, |work| Substitution::workspace(handle.backend(), work.order)))
     }
