@@ -38,5 +38,5 @@ pub use isa::{Isa, MAX_LANES, SimdTask, prefetch, with_simd};
 pub use lanes::{Lanes, Mask, RealLanes};
 pub use pattern::{Pattern, Run};
 pub use pooled::Pooled;
-pub use threads::for_each_range;
+pub use threads::{for_each_range, threads_for};
 pub use transpose::Members;

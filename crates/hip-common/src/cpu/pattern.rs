@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::isa::Words;
 use super::transpose::Square;
-use super::{Isa, Lanes, MAX_LANES, Members, Pooled};
+use super::{Isa, Lanes, MAX_LANES, Members, Pooled, prefetch};
 use crate::Field;
 
 /// Consecutive elements of a member, and the equally spaced slots of a tile where they go.
@@ -29,9 +29,16 @@ struct Window {
     /// Counted in reals.
     start: u64,
     words: Words,
-    _padding: u32,
+    last_word: u32,
     /// The tile's register for each real.
     registers: [u32; MAX_LANES],
+}
+
+impl Window {
+    #[inline(always)]
+    fn within<T: Field>(&self, member: *mut T) -> *mut u32 {
+        member.cast::<T::Real>().wrapping_add(self.start as usize).cast()
+    }
 }
 
 /// Which elements go where, worked out once for a whole batch.
@@ -62,6 +69,7 @@ impl<T: Field, S: Isa> Pattern<T, S> {
                 let window = &mut windows[count - 1];
                 let (position, taken) = (start + lanes - covered, (run.len * parts - done).min(covered - start));
                 window.words |= ((1 << (taken * real_words)) - 1) << (position * real_words);
+                window.last_word = window.words.ilog2();
                 for (register, real) in window.registers[position..position + taken].iter_mut().zip(done..) {
                     *register = ((run.slot + real / parts * run.slot_step) * parts + real % parts) as u32;
                 }
@@ -71,17 +79,26 @@ impl<T: Field, S: Isa> Pattern<T, S> {
         Self { windows, count, simd, scalar: PhantomData }
     }
 
-    /// The address and the words of one member's window.
+    /// Asks the cache for one of `shares` equal parts of a member's elements. The address need not be valid.
+    ///
+    /// Many members' short runs defeat the hardware's own guesses.
     #[inline(always)]
-    fn piece(members: &Members<T>, lane: usize, window: &Window) -> (*mut u32, Words) {
-        let address = members.starts[lane].cast::<T::Real>().wrapping_add(window.start as usize);
-        (address.cast(), if members.lengths[lane] == 0 { 0 } else { window.words })
+    pub fn prefetch(&self, members: impl Iterator<Item = *mut T>, share: usize, shares: usize) {
+        let each = self.count.div_ceil(shares);
+        let windows = &self.windows[self.count.min(share * each)..self.count.min((share + 1) * each)];
+        for member in members {
+            for window in windows {
+                let first = window.within(member);
+                prefetch(first);
+                prefetch(first.wrapping_add(window.last_word as usize));
+            }
+        }
     }
 
-    /// Fills the pattern's slots of `tile` from `members`, whose lengths matter only in being zero or not.
+    /// Fills the pattern's slots of `tile` from `members`, whatever their lengths.
     ///
     /// # Safety
-    /// The pattern's elements are readable in every member, and its slots lie in `tile`.
+    /// The pattern's elements are readable in every member, of which there is at least one, and its slots lie in `tile`.
     pub unsafe fn gather(&self, members: &Members<T>, tile: *mut Lanes<T, S>) {
         let (simd, tile) = (self.simd, tile.cast::<S::u32s>());
         simd.compiled(
@@ -90,9 +107,8 @@ impl<T: Field, S: Isa> Pattern<T, S> {
                 for window in &self.windows[..self.count] {
                     let mut square = Square::<S>::zeroed();
                     for (lane, row) in square[..Lanes::<T, S>::COUNT].iter_mut().enumerate() {
-                        let (address, words) = Self::piece(members, lane, window);
-                        // SAFETY: the caller vouches for the elements.
-                        *row = unsafe { simd.load_words(address, words) };
+                        // SAFETY: the caller vouches for the elements, and lanes without a member repeat the first.
+                        *row = unsafe { simd.load_words(window.within(members.starts[lane]), window.words) };
                     }
                     Lanes::<T, S>::transpose(simd, &mut square);
                     for (index, &row) in square[..Lanes::<T, S>::COUNT].iter().enumerate() {
@@ -104,7 +120,7 @@ impl<T: Field, S: Isa> Pattern<T, S> {
         );
     }
 
-    /// Stores the pattern's slots of `tile` in `members`.
+    /// Stores the pattern's slots of `tile` in those `members` whose length is not zero.
     ///
     /// # Safety
     /// The pattern's elements are writable in every member, and its slots lie in `tile`.
@@ -113,7 +129,7 @@ impl<T: Field, S: Isa> Pattern<T, S> {
         simd.compiled(
             #[inline(always)]
             move || {
-                for window in &self.windows[..self.count] {
+                for &window in &self.windows[..self.count] {
                     let mut square = Square::<S>::zeroed();
                     for (index, row) in square[..Lanes::<T, S>::COUNT].iter_mut().enumerate() {
                         // SAFETY: the caller vouches for the slots.
@@ -121,9 +137,10 @@ impl<T: Field, S: Isa> Pattern<T, S> {
                     }
                     Lanes::<T, S>::transpose(simd, &mut square);
                     for (lane, &row) in square[..Lanes::<T, S>::COUNT].iter().enumerate() {
-                        let (address, words) = Self::piece(members, lane, window);
-                        // SAFETY: the caller vouches for the elements.
-                        unsafe { simd.store_words(address, words, row) };
+                        if members.lengths[lane] != 0 {
+                            // SAFETY: the caller vouches for the elements.
+                            unsafe { simd.store_words(window.within(members.starts[lane]), window.words, row) };
+                        }
                     }
                 }
             },

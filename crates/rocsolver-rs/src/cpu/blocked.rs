@@ -9,6 +9,9 @@ use rocblas_rs::work::{Dense, view, view_mut};
 use super::panel;
 use crate::problem::Problem;
 
+/// The columns that are factored between two updates of the rest.
+const PANEL: usize = 256;
+
 /// Does the problem's work on one member, with every thread if `threaded`.
 ///
 /// # Safety
@@ -33,17 +36,18 @@ pub unsafe fn run<T: Dense, S: Isa>(simd: S, problem: &Problem, member: usize, t
 
 /// Right-looking Cholesky. A failure gives the bad pivot's column.
 fn factorise<T: Dense, S: Isa>(simd: S, mut a: MatMut<'_, T>, threads: Par) -> Result<(), usize> {
-    const PANEL: usize = 128;
-    let n = a.nrows();
+    let (n, threaded) = (a.nrows(), threads != Par::Seq);
+    // A wider last panel saves copies while it fits the cache, but only one thread factors its square.
+    let widest = if threaded { PANEL } else { 2 * PANEL };
     // A complex product could carry a NaN from the ignored part of the diagonal into the real one.
     for j in 0..n {
         a[(j, j)] = T::narrow(a[(j, j)].widen().re.into());
     }
     let mut first = 0;
     while first < n {
-        let width = if n - first <= 2 * PANEL { n - first } else { PANEL };
+        let width = if n - first <= widest { n - first } else { PANEL };
         let (mut panel, rest) = a.as_mut().get_mut(first.., first..).split_at_col_mut(width);
-        panel::factorise(simd, panel.as_mut(), threads != Par::Seq).map_err(|column| first + column)?;
+        panel::factorise(simd, panel.as_mut(), threaded).map_err(|column| first + column)?;
         first += width;
         if first < n {
             let (below, minus_one) = (panel.as_ref().get(width.., ..), T::narrow((-1.0).into()));

@@ -11,6 +11,8 @@ use crate::problem::Problem;
 
 /// The right sides that are in working memory at once.
 const MOST_SIDES: usize = 16;
+/// How far ahead members are asked for: always a group, and for tiny ones enough to outlast the memory's latency.
+const BYTES_AHEAD: usize = 4096;
 
 /// Does the problem's work on the members in `range`.
 ///
@@ -37,18 +39,22 @@ unsafe fn run_groups<T: Field, S: Isa>(simd: S, problem: &Problem, range: Range<
     let of_sides = |count| Pattern::new(simd, side_runs(&problem.b, (n, count), (n + 1) * pitch, pitch), spare);
     let (whole, last) = (of_sides(sides), of_sides(nrhs % sides.max(1)));
 
+    let ahead = (BYTES_AHEAD / (n * n * size_of::<T>())).max(1).next_multiple_of(Lanes::<T, S>::COUNT);
     for first in range.clone().step_by(Lanes::<T, S>::COUNT) {
         let count = Lanes::<T, S>::COUNT.min(range.end - first);
+        let coming = first + ahead..problem.count.min(first + ahead + Lanes::<T, S>::COUNT);
         let mut failed = 0;
         // SAFETY: the caller vouches for the members, and the tile has every row and slot used here.
         unsafe {
             let a = Members::new(count, |lane| (problem.a.origin.member(first + lane), 1));
             triangle.gather(&a, tile.first);
+            let coming_a = coming.clone().map(|member| problem.a.origin.member(member));
             if routine.factors() {
-                factorise(simd, factor, n);
+                factorise(simd, factor, n, |step| triangle.prefetch(coming_a.clone(), step, n.div_ceil(COLUMNS)));
                 triangle.scatter(&a, tile.first);
                 failed = report(simd, problem, tile, first..first + count);
             } else {
+                triangle.prefetch(coming_a, 0, 1);
                 for j in 0..n {
                     factor.inverses.set(0, j, Lanes::splat(simd, T::one()) / tile.get(j, j).re());
                 }
@@ -58,6 +64,7 @@ unsafe fn run_groups<T: Field, S: Isa>(simd: S, problem: &Problem, range: Range<
                 let b = Members::new(count, |lane| (origin.member(first + lane), usize::from(failed >> lane & 1 == 0)));
                 let pattern = if rows == sides { &whole } else { &last };
                 pattern.gather(&b, tile.first);
+                pattern.prefetch(coming.clone().map(|member| origin.member(member)), 0, 1);
                 solve(simd, problem, factor, tile.from(n + 1, 0), rows);
                 pattern.scatter(&b, tile.first);
             }
@@ -89,10 +96,15 @@ fn side_runs(
 }
 
 /// Left-looking Cholesky. A lane that meets a bad pivot keeps it on the diagonal, and carries on with nonsense.
+///
+/// `meanwhile` is called with the number of each block of columns, so that memory works while this computes.
 #[inline(always)]
-unsafe fn factorise<T: Field, S: Isa>(simd: S, factor: Factor<T, S, false>, n: usize) {
+unsafe fn factorise<T: Field, S: Isa>(simd: S, factor: Factor<T, S, false>, n: usize, meanwhile: impl Fn(usize)) {
     let mut first = 0;
     while first < n {
+        if first.is_multiple_of(COLUMNS) {
+            meanwhile(first / COLUMNS);
+        }
         let end = if first + COLUMNS <= n { first + COLUMNS } else { first + 1 };
         // SAFETY: the caller vouches for a tile of order `n`.
         unsafe {

@@ -7,7 +7,7 @@ mod substitute;
 
 use std::marker::PhantomData;
 
-use hip_common::cpu::{Isa, Lanes, SimdTask, for_each_range, with_simd};
+use hip_common::cpu::{Isa, Lanes, SimdTask, for_each_range, threads_for, with_simd};
 use hip_common::{Field, Result, with_field};
 use rocblas_rs::work::Dense;
 
@@ -27,26 +27,44 @@ impl<T: Dense> SimdTask for Task<'_, T> {
     type Output = ();
 
     fn run<S: Isa>(self, simd: S) {
-        let (problem, lanes) = (self.0, Lanes::<T, S>::COUNT);
-        let nanoseconds = nanoseconds_a_member::<T>(problem);
-        // SAFETY: the operands are vouched for, and each member goes to one thread.
-        unsafe {
-            if suits_lanes::<T, S>(problem) {
-                for_each_range(problem.count, lanes, nanoseconds, |range| lanes::run::<T, S>(simd, problem, range));
-            } else if suits_threads_within(problem) {
-                (0..problem.count).for_each(|member| blocked::run::<T, S>(simd, problem, member, true));
-            } else {
-                for_each_range(problem.count, 1, nanoseconds, |range| {
-                    range.for_each(|member| blocked::run::<T, S>(simd, problem, member, false));
-                });
-            }
+        let (problem, nanoseconds) = (self.0, nanoseconds_a_member::<T>(self.0));
+        let one = |member, threaded| {
+            // SAFETY: the operands are vouched for, and each member is given once.
+            unsafe { blocked::run::<T, S>(simd, problem, member, threaded) }
+        };
+        if suits_threads_within(problem) {
+            return (0..problem.count).for_each(|member| one(member, true));
         }
+        let (lanes, fewest) = (Lanes::<T, S>::COUNT, fewest_in_lanes::<T, S>(problem.n));
+        // Groups are of no use if they would leave threads idle.
+        let grouped = fewest <= lanes && fewest * threads_for(problem.count, nanoseconds) <= problem.count;
+        for_each_range(problem.count, if grouped { lanes } else { 1 }, nanoseconds, |range| {
+            let ragged = range.len() % lanes;
+            let split = if !grouped {
+                range.start
+            } else if ragged < fewest {
+                range.end - ragged
+            } else {
+                range.end
+            };
+            if range.start < split {
+                // SAFETY: the operands are vouched for, and the ranges are disjoint.
+                unsafe { lanes::run::<T, S>(simd, problem, range.start..split) };
+            }
+            (split..range.end).for_each(|member| one(member, false));
+        });
     }
 }
 
-/// Whether a matrix to each lane beats one matrix at a time.
-fn suits_lanes<T: Field, S: Isa>(problem: &Problem) -> bool {
-    problem.n <= 128 && problem.count * 2 >= Lanes::<T, S>::COUNT
+/// The fewest matrices that are done sooner in a group of lanes than one at a time.
+///
+/// A group costs the same however empty it is, and gains less as it outgrows the cache.
+fn fewest_in_lanes<T: Field, S: Isa>(n: usize) -> usize {
+    /// From about this order on, not even a full group pays.
+    const MOST_ORDER: usize = 144;
+    /// Planning the transposes costs nearly half as much as one matrix alone.
+    const PLANNING: usize = 64;
+    (Lanes::<T, S>::COUNT * n + PLANNING).div_ceil(MOST_ORDER)
 }
 
 /// Whether the threads do more together on each matrix than with a matrix each.

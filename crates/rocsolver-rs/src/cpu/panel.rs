@@ -117,39 +117,64 @@ impl<T: Field> Panel<T> {
     }
 
     /// Copies what `rows` have on and below the diagonal `IN` to the tile, a strip of them to each row, or back.
-    #[inline(never)]
     unsafe fn copy<S: Isa, const IN: bool>(self, simd: S, rows: Range<usize>, tile: Tile<T, S>) {
-        simd.compiled(
-            #[inline(always)]
-            move || {
-                let (panel, lanes) = (self, Lanes::<T, S>::COUNT);
-                // SAFETY: the caller vouches for the rows and the tile, and nothing above the diagonal is touched.
+        // SAFETY: the caller vouches for the rows and the tile.
+        unsafe {
+            match self.down {
+                1 => simd.compiled(
+                    #[inline(always)]
+                    move || self.copy_columns::<S, IN>(simd, rows, tile),
+                ),
+                _ => self.copy_rows::<S, IN>(simd, rows, tile),
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn copy_columns<S: Isa, const IN: bool>(self, simd: S, rows: Range<usize>, tile: Tile<T, S>) {
+        /// The hardware does not foresee the jump from one short column to the next.
+        const COLUMNS_AHEAD: usize = 8;
+        let lanes = Lanes::<T, S>::COUNT;
+        for column in 0..self.columns.min(rows.end) {
+            for strip in column.saturating_sub(rows.start) / lanes..rows.len().div_ceil(lanes) {
+                let top = rows.start + strip * lanes;
+                let (address, used) = (self.at(top, column), column.saturating_sub(top)..rows.end - top);
+                // SAFETY: the caller vouches for the rows and the tile.
                 unsafe {
-                    if panel.down == 1 {
-                        for column in 0..panel.columns.min(rows.end) {
-                            for strip in column.saturating_sub(rows.start) / lanes..rows.len().div_ceil(lanes) {
-                                let top = rows.start + strip * lanes;
-                                let (address, used) =
-                                    (panel.at(top, column), column.saturating_sub(top)..rows.end - top);
-                                match IN {
-                                    true => tile.set(strip, column, Lanes::load(simd, address, used)),
-                                    false => tile.get(strip, column).store(address, used),
-                                }
-                            }
-                        }
-                        return;
-                    }
-                    for (strip, top) in rows.clone().step_by(lanes).enumerate() {
-                        let row = |lane| (panel.at(top + lane, 0), panel.columns.min(top + lane + 1));
-                        let members = Members::new(lanes.min(rows.end - top), row);
-                        let values =
-                            std::slice::from_raw_parts_mut(tile.from(strip, 0).first, panel.columns.min(top + lanes));
-                        if IN { members.gather(simd, 0, values) } else { members.scatter(simd, 0, values) }
+                    if IN {
+                        prefetch(self.at(top, column + COLUMNS_AHEAD), lanes);
+                        tile.set(strip, column, Lanes::load(simd, address, used));
+                    } else {
+                        tile.get(strip, column).store(address, used);
                     }
                 }
-            },
-        );
+            }
+        }
     }
+
+    unsafe fn copy_rows<S: Isa, const IN: bool>(self, simd: S, rows: Range<usize>, tile: Tile<T, S>) {
+        let (lanes, length) = (Lanes::<T, S>::COUNT, |row: usize| self.columns.min(row + 1));
+        for (strip, top) in rows.clone().step_by(lanes).enumerate() {
+            let members = Members::new(lanes.min(rows.end - top), |lane| (self.at(top + lane, 0), length(top + lane)));
+            // SAFETY: the caller vouches for the rows and the tile.
+            unsafe {
+                let values = std::slice::from_raw_parts_mut(tile.from(strip, 0).first, length(top + lanes - 1));
+                if IN {
+                    (top + lanes..rows.end).take(lanes).for_each(|row| prefetch(self.at(row, 0), length(row)));
+                    members.gather(simd, 0, values);
+                } else {
+                    members.scatter(simd, 0, values);
+                }
+            }
+        }
+    }
+}
+
+/// Asks the cache for `length` consecutive elements.
+#[inline(always)]
+fn prefetch<T>(first: *const T, length: usize) {
+    const LINE_BYTES: usize = 64;
+    (0..length).step_by(LINE_BYTES / size_of::<T>()).for_each(|at| hip_common::cpu::prefetch(first.wrapping_add(at)));
 }
 
 /// What the threads that finish the rows below the square share.
