@@ -146,6 +146,17 @@ impl<T: Field, Data: Systems<T>> Trial<'_, T, Data> {
         })
     }
 
+    /// What a careful user would do: whether the loop over the members has threads, and else how many a call has.
+    fn threading(&self) -> (bool, usize) {
+        const FEWEST_SHARED_ELEMENTS: usize = 1 << 16;
+        let (Problem { n, nrhs, count, .. }, threads) = (self.problem, rayon::current_num_threads());
+        let member = n * (n + nrhs);
+        match count >= threads && count * member >= FEWEST_SHARED_ELEMENTS {
+            true => (true, 1),
+            false => (false, if member >= FEWEST_SHARED_ELEMENTS { threads } else { 1 }),
+        }
+    }
+
     /// Times `work(a, b, info)` on every member: in a threaded loop, or else one after another.
     fn each_member(&mut self, threaded: bool, work: &(dyn Fn([Address; 3]) + Sync)) -> Result<Timing> {
         let firsts = [self.a.address(0), self.b.address(0), self.info.address()];
@@ -166,8 +177,8 @@ impl<T: Field, Data: Systems<T>> Trial<'_, T, Data> {
     fn openblas(&mut self, openblas: &OpenBlas) -> Result<Timing> {
         let ([n, nrhs, lda, ldb, _], routine) = (self.sizes()?, self.problem.routine);
         let uplo = if self.problem.triangle == Lower { b'L' } else { b'U' } as c_char;
-        let threaded = self.problem.count >= rayon::current_num_threads();
-        openblas.use_threads(if threaded { 1 } else { rayon::current_num_threads() })?;
+        let (threaded, threads) = self.threading();
+        openblas.use_threads(threads)?;
         // SAFETY: these are LAPACK's signatures, with the length of `uplo` last.
         let (potrf, potrs): (Potrf, Potrs) =
             unsafe { (openblas.routine(T::PRECISION, "potrf")?, openblas.routine(T::PRECISION, "potrs")?) };
@@ -184,9 +195,9 @@ impl<T: Field, Data: Systems<T>> Trial<'_, T, Data> {
 
     /// `Real` is `T`.
     fn faer<Real: Cholesky>(&mut self) -> Result<Timing> {
-        let (Problem { routine, n, nrhs, count, .. }, [lda, ldb]) = (self.problem, self.grids.map(|it| it.ld as isize));
-        let threaded = count >= rayon::current_num_threads();
-        let threads = if threaded { Par::Seq } else { Par::rayon(0) };
+        let (Problem { routine, n, nrhs, .. }, [lda, ldb]) = (self.problem, self.grids.map(|it| it.ld as isize));
+        let (threaded, threads) = self.threading();
+        let threads = if threads == 1 { Par::Seq } else { Par::rayon(threads) };
         // SAFETY: each member is host memory of the given sizes, which one thread alone writes.
         self.each_member(threaded, &|[a, b, info]| unsafe {
             let mut a = MatMut::from_raw_parts_mut(a.pointer(), n, n, 1, lda);

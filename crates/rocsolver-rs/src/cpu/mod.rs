@@ -35,7 +35,7 @@ impl<T: Dense> SimdTask for Task<'_, T> {
         if suits_threads_within(problem) {
             return (0..problem.count).for_each(|member| one(member, true));
         }
-        let (lanes, fewest) = (Lanes::<T, S>::COUNT, fewest_in_lanes::<T, S>(problem.n));
+        let (lanes, fewest) = (Lanes::<T, S>::COUNT, fewest_in_lanes(problem, Lanes::<T, S>::COUNT));
         // Groups are of no use if they would leave threads idle.
         let grouped = fewest <= lanes && fewest * threads_for(problem.count, nanoseconds) <= problem.count;
         for_each_range(problem.count, if grouped { lanes } else { 1 }, nanoseconds, |range| {
@@ -59,12 +59,15 @@ impl<T: Dense> SimdTask for Task<'_, T> {
 /// The fewest matrices that are done sooner in a group of lanes than one at a time.
 ///
 /// A group costs the same however empty it is, and gains less as it outgrows the cache.
-fn fewest_in_lanes<T: Field, S: Isa>(n: usize) -> usize {
+fn fewest_in_lanes(problem: &Problem, lanes: usize) -> usize {
     /// From about this order on, not even a full group pays.
     const MOST_ORDER: usize = 144;
     /// Planning the transposes costs nearly half as much as one matrix alone.
     const PLANNING: usize = 64;
-    (Lanes::<T, S>::COUNT * n + PLANNING).div_ceil(MOST_ORDER)
+    /// With this many right sides, one matrix alone fills half of its lanes with them.
+    const MANY_SIDES: usize = 16;
+    let Problem { n, nrhs, .. } = *problem;
+    (lanes * n + PLANNING).div_ceil(MOST_ORDER).max(lanes * nrhs / (nrhs + MANY_SIDES))
 }
 
 /// Whether the threads do more together on each matrix than with a matrix each.

@@ -26,31 +26,31 @@ fn empty_problems_succeed_and_touch_nothing() {
     });
 }
 
-#[track_caller]
-fn assert_refused<R>(result: Result<R>, message: &str) {
-    let error = result.err().expect("the call is refused").to_string();
-    assert!(error.contains(message), "`{error}` does not say `{message}`");
-}
-
 #[test]
 fn bad_input_is_named_and_changes_nothing() {
     on_every_device(|handle| {
         let given = [4.0_f32; 36];
         let (mut a, mut b, mut info) = (handle.upload(&given)?, handle.upload(&given)?, handle.upload(&[7; 3])?);
-        assert_refused(potrf(handle, Lower, a.matrices_mut(2, 3)?), "A must be square, but is 2 by 3");
-        assert_refused(posv(handle, Lower, a.matrices_mut(3, 3)?, b.matrices_mut(9, 1)?), "A has 3 rows, but B has 9");
-        assert_refused(potrs(handle, Lower, a.matrices(3, 3)?, b.matrices_mut(3, 2)?), "A has 4 members, but B has 6");
-        assert_refused(potrf_with_info(handle, Lower, a.matrices_mut(3, 3)?, info.span_mut()), "info needs 4");
+        assert_refused(potrf(handle, Lower, a.matrices_mut(2, 3)?), &["A must be square, but is 2 by 3"]);
+        assert_refused(
+            posv(handle, Lower, a.matrices_mut(3, 3)?, b.matrices_mut(9, 1)?),
+            &["A has 3 rows, but B has 9"],
+        );
+        assert_refused(
+            potrs(handle, Lower, a.matrices(3, 3)?, b.matrices_mut(3, 2)?),
+            &["A has 4 members, but B has 6"],
+        );
+        assert_refused(potrf_with_info(handle, Lower, a.matrices_mut(3, 3)?, info.span_mut()), &["info needs 4"]);
         let cramped = a.view(Layout::matrices(3, 3).leading_dimension(2).count(4))?;
-        assert_refused(potrs(handle, Lower, cramped, b.matrices_mut(3, 3)?), "lda is 2, but must be at least 3");
+        assert_refused(potrs(handle, Lower, cramped, b.matrices_mut(3, 3)?), &["lda is 2, but must be at least 3"]);
         if handle.device().is_gpu() {
             let mut host = given;
             assert_refused(
                 posv(handle, Lower, a.matrices_mut(3, 3)?, host.matrices_mut(3, 3)?),
-                "B is in the memory of",
+                &["B is in the memory of"],
             );
             let other = Handle::on(handle.device())?;
-            assert_refused(potrf(&other, Lower, a.matrices_mut(3, 3)?), "A belongs to another handle");
+            assert_refused(potrf(&other, Lower, a.matrices_mut(3, 3)?), &["A belongs to another handle"]);
         }
         assert_eq!((a.download()?, b.download()?, info.download()?), (given.into(), given.into(), vec![7; 3]));
         Ok(())
