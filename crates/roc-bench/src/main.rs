@@ -21,6 +21,7 @@ Examples:
 Environment:
   ROC_RS_DEVICE      cpu, cuda[:N] or hip[:N], in place of the best device
   ROC_RS_CACHE_DIR   where compiled kernels are kept
+  ROC_RS_SIMD        avx2 or portable, in place of the CPU's widest instructions
   RAYON_NUM_THREADS  how many threads the CPU uses
   RUST_LOG           `debug` tells which libraries were loaded and which kernels compiled";
 

@@ -248,3 +248,6 @@ impl<'a, T: Field, Data: Systems<T>> Trial<'a, T, Data> {
         Ok(worse(error, self.systems.solution_error((matrix, member), (n, b.columns), x)))
     }
 }
+
+#[cfg(test)]
+mod tests;

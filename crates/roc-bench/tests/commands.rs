@@ -1,0 +1,46 @@
+//! The program as a user runs it, on the CPU.
+
+use std::process::Command;
+
+/// Whether it succeeded, and all that it printed.
+fn roc_bench(device: &str, arguments: &str) -> (bool, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_roc-bench"));
+    let output = command.args(arguments.split_whitespace()).env("ROC_RS_DEVICE", device).output().expect("it starts");
+    (output.status.success(), String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into())
+}
+
+#[track_caller]
+fn assert_says(arguments: &str, succeeds: bool, words: &str) {
+    let (success, text) = roc_bench("cpu", arguments);
+    assert!(success == succeeds && text.contains(words), "`{arguments}` gave {success}, and not `{words}`:\n{text}");
+}
+
+#[test]
+fn each_command_runs() {
+    assert_says("", true, "Every answer is right");
+    assert_says("devices", true, "* cpu");
+    assert_says("startup 4", true, "warm cache");
+    assert_says("compare posv-few --check --case n=32", true, "Every answer is right");
+    assert_says("cholesky potrs -n 0,5 --batch 0,2 --nrhs 0,3 --upper --padding 1", true, "n=5 nrhs=3 batch=2");
+}
+
+#[test]
+fn compare_prints_an_object_for_each_case() {
+    let (success, text) = roc_bench("cpu", "compare posv-few --case n=32 --json");
+    let objects = text.lines().filter_map(|line| serde_json::from_str(line).ok());
+    let cases: Vec<serde_json::Value> = objects.collect();
+    assert!(success && cases.len() == 2, "{text}");
+    for case in cases {
+        assert!(["band", "case", "device", "peer"].iter().all(|key| case[key].is_string()), "{case}");
+        assert!(["ours_us", "peer_us", "floor_us", "error"].iter().all(|key| case[key].as_f64() > Some(0.0)), "{case}");
+    }
+}
+
+#[test]
+fn bad_requests_are_named() {
+    assert_says("compare posv-tinny", false, "posv-tiny");
+    assert_says("compare --case n=12345", false, "n=12345");
+    assert_says("cholesky -n 99999999999", false, "overflow");
+    let (success, text) = roc_bench("abacus", "");
+    assert!(!success && text.contains("`abacus` names no device"), "{text}");
+}
