@@ -264,7 +264,7 @@ impl<T: Field, S: Isa> Mul for Lanes<T, S> {
     }
 }
 
-/// Division by real lanes. Divide by a complex `z` as `(x * (z / m).conjugate()) / (m * |z / m|²)`, with `m` its magnitude.
+/// Division by real lanes. How to keep a complex divisor from overflowing is left to the caller.
 impl<T: Field, S: Isa> Div<RealLanes<T, S>> for Lanes<T, S> {
     type Output = Self;
     #[inline(always)]

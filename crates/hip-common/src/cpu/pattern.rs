@@ -98,7 +98,7 @@ impl<T: Field, S: Isa> Pattern<T, S> {
     /// Fills the pattern's slots of `tile` from `members`, whatever their lengths.
     ///
     /// # Safety
-    /// The pattern's elements are readable in every member, of which there is at least one, and its slots lie in `tile`.
+    /// There is a member, the pattern's elements are readable in each, and its slots lie in `tile`.
     pub unsafe fn gather(&self, members: &Members<T>, tile: *mut Lanes<T, S>) {
         let (simd, tile) = (self.simd, tile.cast::<S::u32s>());
         simd.compiled(

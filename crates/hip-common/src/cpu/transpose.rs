@@ -168,9 +168,9 @@ impl<T: Field> Members<T> {
                     }
                     Lanes::<T, S>::transpose(simd, &mut square);
                     // A fixed trip count keeps the square in registers.
-                    for index in 0..Lanes::<T, S>::COUNT {
+                    for (index, &row) in square[..Lanes::<T, S>::COUNT].iter().enumerate() {
                         if let Some(value) = chunk.get_mut(index / Lanes::<T, S>::PARTS) {
-                            value.parts.as_mut()[index % Lanes::<T, S>::PARTS] = square[index];
+                            value.parts.as_mut()[index % Lanes::<T, S>::PARTS] = row;
                         }
                     }
                 }

@@ -121,7 +121,6 @@ unsafe fn factorise<T: Field, S: Isa>(simd: S, factor: Factor<T, S, false>, n: u
 }
 
 #[inline(always)]
-#[expect(clippy::needless_range_loop, reason = "one column of the array updates the others")]
 unsafe fn factorise_diagonal<T: Field, S: Isa, const C: usize>(simd: S, factor: Factor<T, S, false>, first: usize) {
     let block = factor.entries.from(first, first);
     // SAFETY: the caller vouches for the block.

@@ -18,7 +18,7 @@ fn random_trial(handle: &Handle, precision: Precision, n: usize, round: usize, e
     // Few members and many take different methods, and an odd count leaves the last group of lanes partly filled.
     let many = (elements / (n * (n + nrhs))).min(300) | 1;
     let count = if round == 1 { random.usize(1..=2) } else { many };
-    let trial = Trial { fused: (n + round) % 3 != 0, ..Trial::random(&mut random, precision) };
+    let trial = Trial { fused: !(n + round).is_multiple_of(3), ..Trial::random(&mut random, precision) };
     trial.solves(handle, &(0..count).map(|_| System::random(&mut random, precision, n, nrhs)).collect::<Vec<_>>())
 }
 
