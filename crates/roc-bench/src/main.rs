@@ -5,6 +5,7 @@ mod compare;
 mod devices;
 mod measure;
 mod peers;
+mod replay;
 mod startup;
 mod tour;
 
@@ -17,6 +18,10 @@ Examples:
   roc-bench                                 solve on the best device and check the answers
   roc-bench compare posv-small --case f64   one band's f64 cases against the best peer
   roc-bench compare cpu --json              every CPU band, an object a line
+  roc-bench -f posv_batched -r d -n 32 --batch_count 1000 -v 1
+                                            one call, with the flags of AMD's bench programs
+  roc-bench -f posv --help                  a routine's flags
+  roc-bench replay calls.log                every call in a log, the costliest first
 
 Environment:
   ROC_RS_DEVICE      cpu, cuda[:N] or hip[:N], in place of the best device
@@ -45,19 +50,26 @@ enum Command {
     Compare(compare::Arguments),
     /// Time posv, potrf or potrs at any shapes; lists such as `-n 8,16` give every combination
     Cholesky(cholesky::command::Arguments),
+    /// Time every call in a log of the bench layer, and rank them by total time
+    Replay(replay::log::Arguments),
     /// Time a new process's first answer, with an empty kernel cache and a warm one
     Startup(startup::Arguments),
 }
 
 fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("warn")).init();
-    let outcome = match Arguments::parse().command.unwrap_or(Command::Tour) {
-        Command::Tour => tour::run(),
-        Command::Devices => devices::run(),
-        Command::Compare(arguments) => compare::run(&arguments),
-        Command::Cholesky(arguments) => cholesky::command::run(&arguments),
-        Command::Startup(arguments) => startup::run(&arguments),
-    };
+    let arguments: Vec<_> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+    let words: Vec<_> = arguments.iter().map(String::as_str).collect();
+    let outcome = replay::call::run_if_asked(&words).unwrap_or_else(|| {
+        match Arguments::parse().command.unwrap_or(Command::Tour) {
+            Command::Tour => tour::run(),
+            Command::Devices => devices::run(),
+            Command::Compare(arguments) => compare::run(&arguments),
+            Command::Cholesky(arguments) => cholesky::command::run(&arguments),
+            Command::Startup(arguments) => startup::run(&arguments),
+            Command::Replay(arguments) => replay::log::run(&arguments),
+        }
+    });
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

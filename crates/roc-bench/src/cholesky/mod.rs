@@ -4,6 +4,7 @@ mod bands;
 pub mod command;
 mod faer_peer;
 mod peers;
+pub mod replay;
 mod systems;
 
 use std::fmt;

@@ -28,6 +28,8 @@ pub struct Bench {
     pub handle: Handle,
     /// The number of timed calls, in place of as many as fit a short while.
     pub repeats: Option<usize>,
+    /// The calls before those that are timed. There is always one.
+    pub warm_ups: usize,
     effort: Effort,
     /// Kept between operands, since fresh pages cost more than the numbers put in them.
     staging: RefCell<Vec<u128>>,
@@ -46,7 +48,7 @@ const STAGING_BYTES: usize = 64 << 20;
 impl Bench {
     pub fn new(device: Device, effort: Effort) -> Result<Self> {
         let handle = Handle::on(device)?;
-        Ok(Self { cuda: OnceCell::new(), handle, repeats: None, effort, staging: RefCell::default() })
+        Ok(Self { cuda: OnceCell::new(), handle, repeats: None, warm_ups: 1, effort, staging: RefCell::default() })
     }
 
     /// NVIDIA's libraries on this handle's stream, if peers are wanted and this is an NVIDIA card.
@@ -87,6 +89,10 @@ impl Bench {
             return Ok(start.elapsed().as_secs_f64() * 1e6);
         }
 
+        for _ in 1..self.warm_ups {
+            step(false)?;
+            step(true)?;
+        }
         let deadline = Instant::now() + if self.handle.device().is_gpu() { GPU_PATIENCE } else { CPU_PATIENCE };
         let (fewest, most) = self.repeats.map_or((FEWEST_REPEATS, MOST_REPEATS), |repeats| (repeats.max(1), repeats));
         let mut times = Vec::new();
