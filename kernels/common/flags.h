@@ -37,3 +37,28 @@ template <Scope SCOPE> DEVICE void store_release(i32* flag, i32 value) {
     __atomic_store_n(flag, value, __ATOMIC_RELEASE);
 #endif
 }
+
+// Reads a word that another block may be writing. It orders nothing else, so the word must be the whole message.
+template <class Word> DEVICE Word load_relaxed(const Word* place) {
+#if ROC_PTX
+    Word word;
+    if constexpr (sizeof(Word) == 4) asm volatile("ld.relaxed.gpu.global.b32 %0, [%1];" : "=r"(word) : "l"(place));
+    else asm volatile("ld.relaxed.gpu.global.b64 %0, [%1];" : "=l"(word) : "l"(place));
+    return word;
+#elif ROC_GCN
+    return __hip_atomic_load(place, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+#else
+    return __atomic_load_n(place, __ATOMIC_RELAXED);
+#endif
+}
+
+template <class Word> DEVICE void store_relaxed(Word* place, Word word) {
+#if ROC_PTX
+    if constexpr (sizeof(Word) == 4) asm volatile("st.relaxed.gpu.global.b32 [%0], %1;" : : "l"(place), "r"(word));
+    else asm volatile("st.relaxed.gpu.global.b64 [%0], %1;" : : "l"(place), "l"(word));
+#elif ROC_GCN
+    __hip_atomic_store(place, word, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+#else
+    __atomic_store_n(place, word, __ATOMIC_RELAXED);
+#endif
+}
