@@ -58,6 +58,18 @@ pub enum Error {
     #[error("logging: {cause}")]
     Logging { cause: String },
 
+    #[error("row {row} of the sparse pattern {fault}")]
+    Structure { row: usize, fault: String },
+
+    #[error("{argument} describes unsorted columns, but they must be sorted")]
+    Unsorted { argument: &'static str },
+
+    #[error("this triangle and operation have not been analysed")]
+    NotAnalysed,
+
+    #[error("block row {block_row} has a zero pivot or no diagonal block")]
+    ZeroPivot { block_row: usize },
+
     #[error("{what} is not supported")]
     Unsupported { what: String },
 

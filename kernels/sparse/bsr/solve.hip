@@ -58,7 +58,7 @@ struct Solve {
 
     i32 sources[LINKS];  // the slot of the solution that each held tile multiplies
     i32 due[LINKS];      // the turn in which that can be read, or NEVER once it has been used
-    Share solutions[LINKS], sum;
+    Share solutions[LINKS] = {}, sum = {};
 
     DEVICE Solve(const System<T>& system, Shared* teams, u32 ticket)
         : system(system), teams(teams), panel(ticket % system.panels), first_slot(ticket / system.panels * TEAMS) {}
@@ -227,7 +227,7 @@ struct Solve {
     }
 
     DEVICE void start_sum() {
-        const T alpha = system.alpha.get();
+        const T alpha = conjugate_if(system.conjugates_alpha, system.alpha.get());
         for_share([&](int i, int j, int r, int side) {
             sum[i][j] = group == 0 ? conjugate_if(system.conjugated, alpha * shared.cell[r][side]) : T(0);
         });

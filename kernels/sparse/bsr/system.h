@@ -29,6 +29,7 @@ template <class T> struct System {
     bool by_rows;     // whether a row of a block is contiguous, after any transposition
     bool mirrored;
     bool conjugated;  // conj(A) X = B is solved as A conj(X) = conj(B)
+    bool conjugates_alpha;
     bool unit_diagonal;
     bool stores_x;    // otherwise the solve leaves X to `Unpack`
 

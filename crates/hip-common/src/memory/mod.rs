@@ -2,6 +2,7 @@
 
 mod allocation;
 mod buffer;
+mod lasting;
 mod pool;
 mod span;
 mod staged;
@@ -9,6 +10,7 @@ mod table;
 mod workspace;
 
 pub use buffer::Buffer;
+pub use lasting::Lasting;
 pub(crate) use pool::{Lease, Pool};
 pub use span::{Region, Span, SpanMut};
 pub use staged::{Lent, Staged};
