@@ -50,7 +50,9 @@ impl Analysis {
         unsafe {
             match (&self.schedule, backend) {
                 (Schedule::Cpu(schedule), Backend::Cpu) => Ok(cpu::solve(schedule, system)),
-                (Schedule::Gpu(schedule), Backend::Gpu(stream)) => gpu::solve(stream, schedule.on(backend)?, self, system),
+                (Schedule::Gpu(schedule), Backend::Gpu(stream)) => {
+                    gpu::solve(stream, schedule.on(backend)?, self, system)
+                }
                 _ => Err(self.elsewhere(backend)),
             }
         }

@@ -40,7 +40,9 @@ pub struct Bsrilu0<'a> {
 impl Call for Bsrilu0<'_> {
     fn workspace(&self, handle: &Handle) -> Result<usize> {
         match handle.backend() {
-            Backend::Gpu(_) if self.matrix.block_rows > 0 => scratch_bytes([Some(gpu::factor_scratch(self.matrix.block_rows))]),
+            Backend::Gpu(_) if self.matrix.block_rows > 0 => {
+                scratch_bytes([Some(gpu::factor_scratch(self.matrix.block_rows))])
+            }
             _ => Ok(0),
         }
     }

@@ -57,8 +57,11 @@ pub fn block_values<T: Pod + Send + Sync>(
 ) -> Result<Vec<T>> {
     let (size, area) = (layout.size, layout.area());
     let length = blocks.columns().len() * area;
-    let no_room = |()| Error::OutOfMemory { device: Device::CPU.to_string(), bytes: length.saturating_mul(size_of::<T>()) };
-    let mut all = bytemuck::try_zeroed_vec(length).map_err(no_room)?;
+    let no_room =
+        |_| Error::OutOfMemory { device: Device::CPU.to_string(), bytes: length.saturating_mul(size_of::<T>()) };
+    let mut all = Vec::new();
+    all.try_reserve_exact(length).map_err(no_room)?;
+    all.par_extend(rayon::iter::repeat_n(T::zeroed(), length).with_min_len(ENTRIES_A_TASK));
 
     let mut rest = all.as_mut_slice();
     let take = |block_row| rest.split_off_mut(..blocks.row(block_row).len() * area).unwrap_or_default();

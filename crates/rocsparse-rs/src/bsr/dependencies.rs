@@ -45,10 +45,13 @@ impl Dependencies {
         };
         let height = pattern.height();
         let (link_counts, levels) = (vec![0; height], vec![0; height]);
-        let mut found = Self { pattern: pattern.clone(), origins, triangle, link_counts, levels, missing_diagonal: None };
+        let mut found =
+            Self { pattern: pattern.clone(), origins, triangle, link_counts, levels, missing_diagonal: None };
         match triangle {
             Triangle::Lower => (0..height).for_each(|row| found.visit(row, pattern.row(row).iter(), i32::lt)),
-            Triangle::Upper => (0..height).rev().for_each(|row| found.visit(row, pattern.row(row).iter().rev(), i32::gt)),
+            Triangle::Upper => {
+                (0..height).rev().for_each(|row| found.visit(row, pattern.row(row).iter().rev(), i32::gt))
+            }
         }
         found
     }

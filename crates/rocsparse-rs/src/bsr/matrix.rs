@@ -92,7 +92,12 @@ impl<'a, T: Field> From<&'a BsrMatrix<T>> for Span<'a, T> {
 }
 
 /// The address of `values`, if they fill the pattern's blocks exactly.
-pub(super) fn values_on<T>(handle: &Handle, pattern: &Pattern, layout: BlockLayout, values: &Span<T>) -> Result<Address> {
+pub(super) fn values_on<T>(
+    handle: &Handle,
+    pattern: &Pattern,
+    layout: BlockLayout,
+    values: &Span<T>,
+) -> Result<Address> {
     let needed = same("values", ("the pattern", pattern.columns().len() * layout.area()), ("A", values.len()))?;
     values.raw_on(handle, "A", needed)
 }

@@ -131,7 +131,9 @@ impl Pattern {
         base: IndexBase,
     ) -> Result<Self> {
         // SAFETY: the caller vouches for both.
-        unsafe { Self::with_base(width, backend.read_vec(offsets, height + 1)?, backend.read_vec(columns, entries)?, base) }
+        unsafe {
+            Self::with_base(width, backend.read_vec(offsets, height + 1)?, backend.read_vec(columns, entries)?, base)
+        }
     }
 
     /// The number of rows.
@@ -211,7 +213,8 @@ impl Indices {
             if i64::from(last) > end {
                 return fault(row, format!("ends at {last}, but the entries end at {end}"));
             }
-            if let Some(cause) = self.column_fault(&self.columns[(first - base) as usize..(last - base) as usize], base) {
+            if let Some(cause) = self.column_fault(&self.columns[(first - base) as usize..(last - base) as usize], base)
+            {
                 return fault(row, cause);
             }
         }

@@ -32,7 +32,13 @@ impl Plan {
     }
 
     /// A call for one column-major right side. Nothing reads its indices, which are the host's.
-    fn call<'a>(&'a self, precision: Precision, descr: &'a Descriptor, values: Address, stage: BsrsmStage<'a>) -> Bsrsm<'a> {
+    fn call<'a>(
+        &'a self,
+        precision: Precision,
+        descr: &'a Descriptor,
+        values: Address,
+        stage: BsrsmStage<'a>,
+    ) -> Bsrsm<'a> {
         Bsrsm {
             precision,
             dir: self.layout.order.into(),
@@ -175,7 +181,8 @@ unsafe fn solve<'handle, T: Field>(
     let trans_x = if raw_x.order == Order::RowMajor { Operation::Transpose } else { Operation::None }.into();
 
     let run = |zero_pivot| {
-        let (memory, solve_policy) = (SolveMemory::Workspace { zero_pivot, b_order: raw_b.order }, SolvePolicy::Auto.into());
+        let (memory, solve_policy) =
+            (SolveMemory::Workspace { zero_pivot, b_order: raw_b.order }, SolvePolicy::Auto.into());
         let stage = BsrsmStage::Solve(BsrsmSolve { alpha, b, ldb: raw_b.ld, x, ldx: raw_x.ld, solve_policy, memory });
         let call = Bsrsm { trans_x, nrhs: sides as i64, ..plan.call(T::PRECISION, &descriptor, values, stage) };
         // SAFETY: the views vouch for their memory on this handle, and the report for one integer.
@@ -207,7 +214,11 @@ unsafe fn solve<'handle, T: Field>(
 ///
 /// # Errors
 /// If `lower` is any other plan, or `a` is another handle's.
-pub fn bsrilu0<'handle, T: Field>(handle: &'handle Handle, lower: &Plan, a: &mut BsrMatrix<T>) -> Result<Pivots<'handle>> {
+pub fn bsrilu0<'handle, T: Field>(
+    handle: &'handle Handle,
+    lower: &Plan,
+    a: &mut BsrMatrix<T>,
+) -> Result<Pivots<'handle>> {
     if (lower.triangle, lower.operation) != (Lower, Operation::None) || lower.pattern != *a.pattern() {
         let what = "factoring with any plan but that of the matrix's own lower triangle, untransposed,";
         return Err(Error::Unsupported { what: what.into() });

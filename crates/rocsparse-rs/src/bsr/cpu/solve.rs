@@ -104,13 +104,18 @@ impl Job<'_> {
         let alpha = unsafe { self.system.alpha.get::<T>() };
         let alpha = if self.system.conjugates_alpha { alpha.conjugate() } else { alpha };
         for cell in cells.iter_mut() {
-            *cell = self.conjugate_if_asked(cell.times(alpha));
+            *cell = cell.times(alpha);
         }
+        self.conjugate_if_asked(cells);
     }
 
     #[inline(always)]
-    fn conjugate_if_asked<T: Field, X: Value<T>>(self, value: X) -> X {
-        if T::PRECISION.is_complex() && self.system.conjugated { value.conjugated() } else { value }
+    fn conjugate_if_asked<T: Field, X: Value<T>>(self, cells: &mut [X]) {
+        if T::PRECISION.is_complex() && self.system.conjugated {
+            for cell in cells {
+                *cell = cell.conjugated();
+            }
+        }
     }
 
     /// # Safety
@@ -122,7 +127,8 @@ impl Job<'_> {
         let blocks = Blocks::<T, SIZE>::new(self.system.blocks, self.system.layout);
         for &row in block_rows {
             let (row, (links, diagonal)) = (row as usize, dependencies.entries(row as usize));
-            let (columns, own) = (&dependencies.pattern.columns()[links.clone()], cells.wrapping_add(row * blocks.size()));
+            let (columns, own) =
+                (&dependencies.pattern.columns()[links.clone()], cells.wrapping_add(row * blocks.size()));
             // SAFETY: the pattern is valid, so its blocks and the cells of its columns exist.
             unsafe {
                 blocks.subtract_products(&mut Links { dependencies, first: links.start, columns, cells, own });
@@ -249,11 +255,11 @@ impl<T: Field, const SIZE: usize> Panel for Single<'_, T, SIZE> {
     }
 
     fn store(&self, _: Range<usize>, rows: Range<usize>, cells: Address) {
-        let x = self.0.system.x;
+        let (x, conjugated) = (self.0.system.x, self.0.system.conjugated);
         // SAFETY: as for `load`.
         unsafe {
             for (&cell, row) in cells_of::<T>(cells, &rows).iter().zip(rows) {
-                place::<T>(&x, row, 0).write(self.0.conjugate_if_asked::<T, T>(cell));
+                place::<T>(&x, row, 0).write(if conjugated { cell.conjugate() } else { cell });
             }
         }
     }
@@ -286,46 +292,50 @@ impl<T: Field, S: Isa> Panel for Several<'_, T, S> {
     fn load(&self, sides: Range<usize>, rows: Range<usize>, cells: Address) {
         let (&Self(job, simd, _), b) = (self, self.0.system.b);
         // SAFETY: the job's operands are vouched for, and these rows are this call's alone.
-        simd.compiled(#[inline(always)] move || unsafe {
-            let cells = cells_of::<Lanes<T, S>>(cells, &rows);
-            if b.order == Order::ColumnMajor {
-                Self::columns(&b, &sides, &rows).gather(simd, rows.start, cells);
-            } else {
-                for (cell, row) in cells.iter_mut().zip(rows) {
-                    *cell = Lanes::load(simd, place(&b, row, sides.start), 0..sides.len());
+        simd.compiled(
+            #[inline(always)]
+            move || unsafe {
+                let cells = cells_of::<Lanes<T, S>>(cells, &rows);
+                if b.order == Order::ColumnMajor {
+                    Self::columns(&b, &sides, &rows).gather(simd, rows.start, cells);
+                } else {
+                    for (cell, row) in cells.iter_mut().zip(rows) {
+                        *cell = Lanes::load(simd, place(&b, row, sides.start), 0..sides.len());
+                    }
                 }
-            }
-            job.scale::<T, _>(cells);
-        });
+                job.scale::<T, _>(cells);
+            },
+        );
     }
 
     fn solve(&self, block_rows: &[i32], cells: Address) {
         // SAFETY: the job takes rows in an order that their links allow.
-        self.1.compiled(#[inline(always)] move || unsafe {
-            self.0.solve_rows::<T, Lanes<T, S>, 0>(block_rows, cells.pointer());
-        });
+        self.1.compiled(
+            #[inline(always)]
+            move || unsafe {
+                self.0.solve_rows::<T, Lanes<T, S>, 0>(block_rows, cells.pointer());
+            },
+        );
     }
 
     fn store(&self, sides: Range<usize>, rows: Range<usize>, cells: Address) {
         let (&Self(job, simd, _), x) = (self, self.0.system.x);
         // SAFETY: as for `load`.
-        simd.compiled(#[inline(always)] move || unsafe {
-            let cells = cells_of::<Lanes<T, S>>(cells, &rows);
-            // Later rows still need the cells as they were solved, so conjugating them is undone.
-            let conjugate = #[inline(always)] |cells: &mut [Lanes<T, S>]| {
-                for cell in cells.iter_mut().filter(|_| job.system.conjugated) {
-                    *cell = job.conjugate_if_asked::<T, _>(*cell);
+        simd.compiled(
+            #[inline(always)]
+            move || unsafe {
+                let cells = cells_of::<Lanes<T, S>>(cells, &rows);
+                // Later rows still need the cells as they were solved, so conjugating them is undone.
+                job.conjugate_if_asked::<T, _>(cells);
+                if x.order == Order::ColumnMajor {
+                    Self::columns(&x, &sides, &rows).scatter(simd, rows.start, cells);
+                } else {
+                    for (cell, row) in cells.iter().zip(rows) {
+                        cell.store(place(&x, row, sides.start), 0..sides.len());
+                    }
                 }
-            };
-            conjugate(cells);
-            if x.order == Order::ColumnMajor {
-                Self::columns(&x, &sides, &rows).scatter(simd, rows.start, cells);
-            } else {
-                for (cell, row) in cells.iter().zip(rows) {
-                    cell.store(place(&x, row, sides.start), 0..sides.len());
-                }
-            }
-            conjugate(cells);
-        });
+                job.conjugate_if_asked::<T, _>(cells);
+            },
+        );
     }
 }

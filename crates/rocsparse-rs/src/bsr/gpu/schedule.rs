@@ -81,7 +81,7 @@ fn rows_and_links(dependencies: &Dependencies, order: &LevelOrder) -> (Vec<Row>,
     let tasks = order.rows.par_chunks(ROWS_A_TASK);
     let link_count = |indices: &[i32]| indices.iter().map(|&index| dependencies.link_count(index as usize)).sum();
     let counts: Vec<usize> = tasks.clone().map(link_count).collect();
-    let (mut rows, mut links) = (bytemuck::zeroed_vec(order.rows.len()), bytemuck::zeroed_vec(counts.iter().sum()));
+    let (mut rows, mut links) = (vec![Row::zeroed(); order.rows.len()], vec![Link::zeroed(); counts.iter().sum()]);
 
     let (mut rest, total) = (links.as_mut_slice(), counts.iter().sum::<usize>());
     let share = |&count: &usize| (total - rest.len(), rest.split_off_mut(..count).unwrap_or_default());

@@ -56,7 +56,17 @@ impl Shape {
         let links = if link_lanes == 1 { 3 } else { 2 };
         let teams = (128 / (width * row_lanes * link_lanes)).min(if tiling.tile > 4 { 8 } else { 64 });
         let _ = (target, workload);
-        let shape = Self { tiling, side_lanes: width, sides: 1, row_lanes, link_lanes, links, teams, resident: 4, gate_levels: 3 };
+        let shape = Self {
+            tiling,
+            side_lanes: width,
+            sides: 1,
+            row_lanes,
+            link_lanes,
+            links,
+            teams,
+            resident: 4,
+            gate_levels: 3,
+        };
         shape
     }
 

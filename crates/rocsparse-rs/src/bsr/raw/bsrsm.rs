@@ -193,7 +193,9 @@ impl<'a> Bsrsm<'a> {
         same("block rows", ("the analysed matrix", analysis.block_rows), ("this one", self.mb as usize))?;
         same("blocks", ("the analysed matrix", analysis.blocks), ("this one", self.nnzb as usize))?;
         let (scratch, zero_pivot) = match solve.memory {
-            SolveMemory::TempBuffer(start) => (Address(start.0.next_multiple_of(BUFFER_ALIGNMENT)), info.record(backend)?),
+            SolveMemory::TempBuffer(start) => {
+                (Address(start.0.next_multiple_of(BUFFER_ALIGNMENT)), info.record(backend)?)
+            }
             SolveMemory::Workspace { zero_pivot, .. } => (workspace.take(self.scratch(backend)?)?, zero_pivot),
         };
         let (transposed, [b, x]) = (trans_a != Operation::None, solve.matrices(trans_x));
@@ -231,8 +233,11 @@ impl BsrsmSolve {
             SolveMemory::TempBuffer(_) => x_order,
             SolveMemory::Workspace { b_order, .. } => b_order,
         };
-        [(self.b, self.ldb, b_order), (self.x, self.ldx, x_order)]
-            .map(|(address, ld, order)| RawMatrices { origin: Origin::plain(address), ld, order })
+        [(self.b, self.ldb, b_order), (self.x, self.ldx, x_order)].map(|(address, ld, order)| RawMatrices {
+            origin: Origin::plain(address),
+            ld,
+            order,
+        })
     }
 }
 

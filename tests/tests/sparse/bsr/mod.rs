@@ -1,0 +1,10 @@
+//! The block-sparse routines.
+
+mod convert;
+mod factor;
+mod fixture;
+mod multiply;
+mod raw_calls;
+mod refusals;
+mod solve;
+mod waiting;

@@ -1,0 +1,3 @@
+//! Tests of rocsparse-rs.
+
+mod bsr;
