@@ -5,8 +5,11 @@
 enum class Scope { BLOCK, GPU };
 
 // Every spin-wait calls this. Without the sleep, waves that poll can starve the one they wait for.
+// A wave that polls global memory may pass 0, since each load stalls it for long enough.
 DEVICE void pause(u32 nanoseconds) {
-#if ROC_NVIDIA
+#if ROC_PTX
+    if (nanoseconds > 0) __nanosleep(nanoseconds);
+#elif ROC_NVIDIA
     __nanosleep(nanoseconds);
 #else
     __builtin_amdgcn_s_sleep(1);

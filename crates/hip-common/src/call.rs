@@ -1,8 +1,8 @@
 //! The one path that every routine takes, whether it was called from Rust or from C.
 
 use crate::logging::{Description, Width};
-use crate::raw::Address;
 pub use crate::memory::{Lasting, Scratch, Workspace, WorkspacePolicy, scratch_bytes};
+use crate::raw::Address;
 use crate::{Handle, Result};
 
 /// What is left to do once a call has passed its checks.

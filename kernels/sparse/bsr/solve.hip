@@ -19,17 +19,19 @@ struct Solve {
     static constexpr int WIDTH = SIDE_LANES * SIDES, CELL = TILE * WIDTH, PASS = LINK_LANES * LINKS;
     static constexpr int ROWS = (TILE + ROW_LANES - 1) / ROW_LANES;
     static constexpr int NEVER = 0x7fffffff;
-    static constexpr u32 GATE_PAUSE = 40, POLL_PAUSE = 20;
     static_assert(TEAM <= WAVE && THREADS % WAVE == 0);
 
     // By columns, padded so that neither copying it in nor reading it meets bank conflicts.
     using Tile = T[TILE][TILE % 4 == 0 ? TILE + 2 : TILE];
     // A lane's part of a cell.
     using Share = T[ROWS][SIDES];
+    // Every row of a lane's sides.
+    using Columns = T[TILE][SIDES];
 
     struct alignas(16) Shared {
         Tile tiles[LINKS][LINK_LANES], diagonal;
-        Divisor<T> pivots[TILE];
+        T reciprocals[TILE];
+        Real<T> shifts[TILE];
         T cell[TILE][WIDTH | 1];  // B, and then the solution
     };
 
@@ -59,6 +61,7 @@ struct Solve {
     i32 sources[LINKS];  // the slot of the solution that each held tile multiplies
     i32 due[LINKS];      // the turn in which that can be read, or NEVER once it has been used
     Share solutions[LINKS] = {}, sum = {};
+    bool has_passes;  // whether any group in the wave has tiles left to fetch
 
     DEVICE Solve(const System<T>& system, Shared* teams, u32 ticket)
         : system(system), teams(teams), panel(ticket % system.panels), first_slot(ticket / system.panels * TEAMS) {}
@@ -74,7 +77,9 @@ struct Solve {
     DEVICE void solve() {
         const i32 last_slot = first_slot + smaller(TEAMS, slots - first_slot) - 1;
         const i32 last_turn = turn_of(last_slot, system.schedule.rows[last_slot / parts].level, parts - 1);
-        const i32 own_turn = live ? turn_of(slot, row.level, part) : NEVER;
+        // A strip whose latest source is far need not wait for its level's turn.
+        const bool has_near = tile_count > linked_tiles || (tile_count > 0 && last_linked_slot() >= first_slot);
+        const i32 own_turn = !live ? NEVER : has_near ? turn_of(slot, row.level, part) : 0;
 
         begin_pass();
         fetch_right_sides();
@@ -85,19 +90,35 @@ struct Solve {
         wave_sync();
         prepare_diagonal();
         start_sum();
-        for (; Published<T>::is_missing(at_gate); at_gate = Published<T>::load(gate)) pause(GATE_PAUSE);
+        for (; Published<T>::is_missing(at_gate); at_gate = Published<T>::load(gate)) pause(0);
         __syncthreads();
 
-        for (i32 turn = 0;; ++turn) {
-            if (wave_any(smaller(own_turn, first_due()) <= turn && turn <= own_turn && live)) {
-                subtract_all_that_is_due(turn);
-                if (wave_any(turn == own_turn)) finish(turn == own_turn);
+        // Every vote and branch from here on delays the next level, so most are settled beforehand.
+        const bool starts = wave_any(own_turn == 0);
+        has_passes = wave_any(next_tile < tile_count);
+        do subtract_far();
+        while (has_passes && advance());
+        if (starts) finish(own_turn == 0);
+        if (last_turn > 0) {
+            const i32 wave_first = -wave_largest(-smaller(own_turn, first_due()));
+            const i32 wave_last = wave_largest(live ? own_turn : 0);
+            for (i32 turn = 1; turn <= last_turn; ++turn) {
+                __syncthreads();
+                if (turn < wave_first || turn > wave_last) continue;
+                do subtract_near(turn);
+                while (has_passes && advance());
+                finish(own_turn == turn);
             }
-            if (turn == last_turn) break;
-            __syncthreads();
         }
         if (system.stores_x) store_x();
     }
+
+    DEVICE static i32 wave_largest(i32 value) {
+        UNROLL for (int step = GROUP; step < WAVE; step *= 2) value = larger(value, from_lane_xor(value, step));
+        return value;
+    }
+
+    DEVICE i32 last_linked_slot() const { return (system.schedule.links[row.end - 1].position + 1) * parts - 1; }
 
     // Both bounds grow along every dependency, and so does the smaller.
     DEVICE i32 turn_of(i32 slot, i32 level, i32 part) const {
@@ -123,20 +144,25 @@ struct Solve {
         }
     }
 
-    // Calls body(entry of the cell, its place in B or X, or null) with lanes running along memory.
+    // Calls body(entry of the cell, its place in B or X, whether that exists) with lanes running along memory.
     template <class Entry, class Body> DEVICE void for_cell(const Sides<Entry>& matrix, Body body) const {
-        const i64 first_side = i64(panel) * WIDTH;
-        Entry* corner = &matrix(i64(row.index) * size, first_side);
-        const i32 sides = system.sides - first_side;
+        if (matrix.row_step == 1) for_cell<true>(Sides<Entry>{matrix.first, 1, matrix.side_step}, body);
+        else for_cell<false>(Sides<Entry>{matrix.first, matrix.row_step, 1}, body);
+    }
+
+    template <bool BY_COLUMNS, class Entry, class Body> DEVICE void for_cell(Sides<Entry> matrix, Body body) const {
+        constexpr int LINE = BY_COLUMNS ? TILE : WIDTH;
+        const i32 first_side = panel * WIDTH, sides = row.index == ABSENT ? 0 : system.sides - first_side;
+        matrix.first = &matrix(row.index * size, first_side);
         UNROLL for (int step = 0; step < CELL; step += TEAM) {
-            const u32 entry = step + lane;
-            if (CELL % TEAM != 0 && entry >= CELL) continue;
-            const bool by_columns = matrix.row_step == 1;
-            const i32 down = by_columns ? entry % TILE : entry / WIDTH, across = by_columns ? entry / TILE : entry % WIDTH;
+            if (CELL % TEAM != 0 && step + lane >= CELL) continue;
+            // Where lines divide the team evenly, each step moves a lane's place by a constant.
+            const u32 entry = TEAM % LINE == 0 ? lane : step + lane;
+            const i32 line = entry / LINE + (TEAM % LINE == 0 ? step / LINE : 0), along = entry % LINE;
+            const i32 down = BY_COLUMNS ? along : line, across = BY_COLUMNS ? line : along;
             const i32 in_block = part * TILE + down;
             const bool exists = across < sides && (!SPLIT || in_block < size);
-            Entry* place = corner + system.mirror(in_block) * matrix.row_step + across * matrix.side_step;
-            body(shared.cell[down][across], place, exists);
+            body(shared.cell[down][across], &matrix(system.mirror(in_block), across), exists);
         }
     }
 
@@ -214,15 +240,20 @@ struct Solve {
         return due[k] == 0 && missing;
     }
 
+    // A row whose pivot needs a shift takes it whole, so that substitution only multiplies by reciprocals.
     DEVICE void prepare_diagonal() {
         for (int r = lane; r < TILE; r += TEAM) {
             if (row.diagonal == ABSENT) {
                 for (int column = 0; column < TILE; ++column) shared.diagonal[column][r] = T(0);
             }
-            const bool counts = !system.unit_diagonal && part * TILE + r < size;
+            const bool counts = !system.unit_diagonal && row.index != ABSENT && part * TILE + r < size;
             const T pivot = counts ? shared.diagonal[r][r] : T(1);
             if (pivot == T(0)) system.progress.report_zero_pivot(row.index);
-            shared.pivots[r] = Divisor<T>::of(pivot);
+            const Divisor<T> divisor = Divisor<T>::of(pivot);
+            shared.reciprocals[r] = divisor.reciprocal;
+            shared.shifts[r] = divisor.shift;
+            if (divisor.shift == 1) continue;
+            ROLLED for (int column = 0; column < r; ++column) shared.diagonal[column][r] *= divisor.shift;
         }
     }
 
@@ -233,72 +264,93 @@ struct Solve {
         });
     }
 
-    // One row of a cell, from the lanes of this group that hold it.
-    DEVICE T from_row(T held, int r) const {
-        return ROW_LANES == 1 ? held : from_lane(held, r % ROW_LANES * SIDE_LANES + side_lane, GROUP);
-    }
-
-    // Control flow is the same across the wave: a lane that waited alone could block the one that it waits for.
-    DEVICE void subtract_all_that_is_due(i32 turn) {
-        for (;;) {
-            UNROLL for (int k = 0; k < LINKS; ++k) {
-                if (wave_any(due[k] <= turn)) subtract(k, due[k] <= turn);
+    // Gives each lane of a group every row of its sides.
+    DEVICE void gather(Columns& columns, const Share& share) const {
+        UNROLL for (int r = 0; r < TILE; ++r) {
+            const int holder = r % ROW_LANES * SIDE_LANES + side_lane;
+            UNROLL for (int j = 0; j < SIDES; ++j) {
+                columns[r][j] = ROW_LANES == 1 ? share[r / ROW_LANES][j] : from_lane(share[r / ROW_LANES][j], holder, GROUP);
             }
-            const bool advances = next_tile < tile_count && first_due() == NEVER;
-            if (!wave_any(advances)) return;
-            wave_sync();
-            if (advances) begin_pass();
-            finish_copies();
-            wave_sync();
         }
     }
 
-    DEVICE void subtract(int k, bool now) {
-        if (now && !is_far(k)) {
-            const Shared& source = teams[sources[k] - first_slot];
-            for_share([&](int i, int j, int r, int side) { solutions[k][i][j] = source.cell[r][side]; });
-        }
-        while (wave_any(is_awaited(k))) {
-            pause(POLL_PAUSE);
-            // Later tiles are polled along with this one, so that their round trips overlap.
-            UNROLL for (int later = k; later < LINKS; ++later) {
-                if (is_awaited(later)) poll(later);
-            }
-        }
+    // Takes held tile k, times the solution known(row, j), from the sum.
+    template <class Known> DEVICE void subtract(int k, Known known) {
         const Tile& tile = shared.tiles[k][group];
         UNROLL for (int column = 0; column < TILE; ++column) {
-            T known[SIDES];
-            UNROLL for (int j = 0; j < SIDES; ++j) known[j] = from_row(solutions[k][column / ROW_LANES][j], column);
             for_share([&](int i, int j, int r, int) {
-                if (now) sum[i][j] = multiply_add(-tile[column][r], known[j], sum[i][j]);
+                sum[i][j] = multiply_add(-tile[column][r], known(column, j), sum[i][j]);
             });
         }
-        if (now) due[k] = NEVER;
+        due[k] = NEVER;
+    }
+
+    // The whole wave waits together: a lane that waited alone could hold up the one that it waits for.
+    DEVICE void subtract_far() {
+        for (;;) {
+            bool awaited[LINKS], any = false;
+            UNROLL for (int k = 0; k < LINKS; ++k) any |= awaited[k] = is_awaited(k);
+            if (!wave_any(any)) break;
+            pause(0);
+            UNROLL for (int k = 0; k < LINKS; ++k) {
+                if (awaited[k]) poll(k);
+            }
+        }
+        UNROLL for (int k = 0; k < LINKS; ++k) {
+            Columns known;
+            gather(known, solutions[k]);
+            if (due[k] == 0) subtract(k, [&](int r, int j) { return known[r][j]; });
+        }
+    }
+
+    DEVICE void subtract_near(i32 turn) {
+        UNROLL for (int k = 0; k < LINKS; ++k) {
+            if (due[k] > turn) continue;
+            const Shared& source = teams[sources[k] - first_slot];
+            subtract(k, [&](int r, int j) { return source.cell[r][own_side(j)]; });
+        }
+    }
+
+    // Fetches the next pass for the groups that have used up theirs. False if there are none.
+    // Sources ascend, so a group that has met a near one meets no more that are far.
+    DEVICE bool advance() {
+        const bool advances = next_tile < tile_count && first_due() == NEVER;
+        if (!wave_any(advances)) return false;
+        wave_sync();
+        if (advances) begin_pass();
+        has_passes = wave_any(next_tile < tile_count);
+        finish_copies();
+        wave_sync();
+        return true;
     }
 
     // Adds up the groups' sums, substitutes through the diagonal tile, and publishes the result if `now`.
+    // Each lane substitutes whole columns, which is quicker than an exchange at every step.
     DEVICE void finish(bool now) {
-        Share x;
-        UNROLL for (int i = 0; i < ROWS; ++i) {
-            UNROLL for (int j = 0; j < SIDES; ++j) {
-                x[i][j] = sum[i][j];
-                UNROLL for (int step = GROUP; step < TEAM; step *= 2) x[i][j] += from_lane_xor(x[i][j], step);
+        Share total = {};
+        for_share([&](int i, int j, int r, int) { total[i][j] = sum[i][j] * shared.shifts[r]; });
+        UNROLL for (int step = GROUP; step < TEAM; step *= 2) {
+            UNROLL for (int entry = 0; entry < ROWS * SIDES; ++entry) {
+                total[entry / SIDES][entry % SIDES] += from_lane_xor(total[entry / SIDES][entry % SIDES], step);
             }
         }
-        UNROLL for (int column = 0; column < TILE; ++column) {
-            const Divisor<T> pivot = shared.pivots[column];
-            T known[SIDES];
-            UNROLL for (int j = 0; j < SIDES; ++j) known[j] = from_row(pivot.divide(x[column / ROW_LANES][j]), column);
-            for_share([&](int i, int j, int r, int) {
-                if (r == column) x[i][j] = known[j];
-                if (r > column) x[i][j] = multiply_add(-shared.diagonal[column][r], known[j], x[i][j]);
-            });
-        }
+        Columns x;
+        gather(x, total);
         if (!now || group != 0) return;
+
+        UNROLL for (int column = 0; column < TILE; ++column) {
+            UNROLL for (int j = 0; j < SIDES; ++j) {
+                const T known = x[column][j] * shared.reciprocals[column];
+                if (column % ROW_LANES == row_lane) total[column / ROW_LANES][j] = known;
+                UNROLL for (int r = 0; r < TILE; ++r) {
+                    if (r > column) x[r][j] = multiply_add(-shared.diagonal[column][r], known, x[r][j]);
+                }
+            }
+        }
         T* cell = cells + i64(slot) * CELL;
         for_share([&](int i, int j, int r, int side) {
-            Published<T>::store(cell + r * WIDTH + side, x[i][j]);
-            shared.cell[r][side] = x[i][j];
+            shared.cell[r][side] = total[i][j];
+            Published<T>::store(cell + r * WIDTH + side, total[i][j]);
         });
     }
 };

@@ -9,6 +9,7 @@ use roc_tests::*;
 const LIBRARIES: &[fn(&Target) -> Vec<Variant>] = &[
     // One line for each library.
     rocsolver_rs::sample_kernels,
+    rocsparse_rs::sample_kernels,
 ];
 
 fn compile_all(architecture: &str) {

@@ -1,12 +1,13 @@
 //! The calls that only Rust makes. Their doors have checked everything.
 
 use hip_common::call::{Call, Scratch, Work, scratch_bytes};
+use hip_common::logging::Description;
 use hip_common::raw::Address;
 use hip_common::{Backend, Handle, Operation, Result, Triangle};
 
 use super::problem::{Factorisation, Matrix, Product};
 use super::raw::MatrixInfo;
-use super::{Pattern, cpu, gpu};
+use super::{Pattern, cpu, describe, gpu};
 
 pub struct Bsrmv<'a> {
     pub pattern: &'a Pattern,
@@ -14,6 +15,10 @@ pub struct Bsrmv<'a> {
 }
 
 impl Call for Bsrmv<'_> {
+    fn describe(&self) -> Option<Description> {
+        Some(describe::bsrmv(self))
+    }
+
     unsafe fn check(&self, _: &Handle) -> Result<Work> {
         Ok(Work::unless(self.product.matrix.block_rows == 0))
     }
@@ -38,6 +43,10 @@ pub struct Bsrilu0<'a> {
 }
 
 impl Call for Bsrilu0<'_> {
+    fn describe(&self) -> Option<Description> {
+        Some(describe::bsrilu0(self))
+    }
+
     fn workspace(&self, handle: &Handle) -> Result<usize> {
         match handle.backend() {
             Backend::Gpu(_) if self.matrix.block_rows > 0 => {

@@ -7,6 +7,7 @@ mod calls;
 mod convert;
 mod cpu;
 mod dependencies;
+mod describe;
 mod gpu;
 mod matrix;
 mod pattern;

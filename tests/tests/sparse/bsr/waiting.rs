@@ -135,13 +135,16 @@ fn warm_calls_neither_allocate_nor_wait() {
 #[test]
 fn a_failing_driver_leaks_nothing() {
     on_emulators(|handle| {
-        emulator::fail_each_call(|| {
+        let solve = || {
             let a = HostMatrix::<f64>::t().upload(handle)?;
             let plan = bsrsm_analysis(handle, &a, Lower, Operation::None)?;
             let mut b = handle.upload(&[2.0, 9.0, 8.0, 15.0])?;
             bsrsm_in_place(handle, &plan, Diagonal::NonUnit, 1.0, &a, b.matrices_mut(4, 1)?)?.check()?;
             b.download().map(|x| assert_eq!(x, [1.0, 2.0, 3.0, 4.0]))
-        });
+        };
+        // The first call leaves a workspace and a report with the handle.
+        solve()?;
+        emulator::fail_each_call(solve);
         Ok(())
     });
 }

@@ -8,8 +8,10 @@ use super::schedule::{COUNTER_BYTES, KernelSchedule, Progress};
 use crate::bsr::BlockLayout;
 use crate::bsr::problem::Factorisation;
 
-static FACTOR: Kernel<Arguments> =
-    Kernel::new("Factor", sources!["sparse/bsr/factor.hip", "sparse/bsr/schedule.h", "sparse/bsr/entries.h"]);
+static FACTOR: Kernel<Arguments> = Kernel::new(
+    "Factor",
+    sources!["sparse/bsr/factor.hip", "sparse/bsr/schedule.h", "sparse/bsr/entries.h", "common/memory.h"],
+);
 
 const WAVES: usize = 4;
 /// Larger blocks share one kernel, whose loops have a run-time length.

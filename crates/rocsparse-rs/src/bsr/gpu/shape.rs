@@ -55,7 +55,7 @@ impl Shape {
         let link_lanes = if width == 1 { 2 } else { 1 };
         let links = if link_lanes == 1 { 3 } else { 2 };
         let teams = (128 / (width * row_lanes * link_lanes)).min(if tiling.tile > 4 { 8 } else { 64 });
-        let _ = (target, workload);
+        let _ = (target, workload.rows_a_level, workload.links_a_row);
         let shape = Self {
             tiling,
             side_lanes: width,

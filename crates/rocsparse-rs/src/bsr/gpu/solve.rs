@@ -11,7 +11,13 @@ use crate::bsr::problem::System;
 
 static SOLVE: Kernel<Arguments> = Kernel::new(
     "Solve",
-    sources!["sparse/bsr/solve.hip", "sparse/bsr/system.h", "sparse/bsr/schedule.h", "sparse/bsr/entries.h"],
+    sources![
+        "sparse/bsr/solve.hip",
+        "sparse/bsr/system.h",
+        "sparse/bsr/schedule.h",
+        "sparse/bsr/entries.h",
+        "common/memory.h"
+    ],
 );
 static UNPACK: Kernel<Arguments> =
     Kernel::new("Unpack", sources!["sparse/bsr/unpack.hip", "sparse/bsr/system.h", "sparse/bsr/schedule.h"]);

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use hip_common::call::{Call, Scratch, Work, scratch_bytes};
+use hip_common::logging::Description;
 use hip_common::raw::{Address, Choice, Origin, RawCoefficient, RawMatrices, at_least, same};
 use hip_common::{Backend, Diagonal, Error, Handle, Operation, Order, Precision, Result};
 
 use super::{Descriptor, MatrixInfo, MatrixType, required};
 use crate::bsr::analysis::Analysis;
 use crate::bsr::problem::System;
-use crate::bsr::{BlockLayout, Pattern, cpu, gpu};
+use crate::bsr::{BlockLayout, Pattern, cpu, describe, gpu};
 
 /// A caller's buffer may start anywhere, so the size given has room to align it to this.
 const BUFFER_ALIGNMENT: usize = 256;
@@ -242,6 +243,10 @@ impl BsrsmSolve {
 }
 
 impl Call for Bsrsm<'_> {
+    fn describe(&self) -> Option<Description> {
+        Some(describe::bsrsm(self))
+    }
+
     fn workspace(&self, handle: &Handle) -> Result<usize> {
         match self.stage {
             BsrsmStage::Solve(BsrsmSolve { memory: SolveMemory::Workspace { .. }, .. }) if !self.is_empty()? => {

@@ -1,12 +1,13 @@
 //! The two stages of `csr2bsr`. Both bring the pattern to the host and validate it, so both wait.
 
 use hip_common::call::{Call, Scratch, Work};
+use hip_common::logging::Description;
 use hip_common::raw::{Address, Choice, at_least, same};
 use hip_common::{Backend, Error, Handle, Order, Precision, Result, with_field};
 
 use super::{Descriptor, IntegerOutput, required};
 use crate::bsr::convert::{block_pattern, block_values};
-use crate::bsr::{BlockLayout, IndexBase, Padding, Pattern};
+use crate::bsr::{BlockLayout, IndexBase, Padding, Pattern, describe};
 
 /// A call of `rocsparse_csr2bsr_nnz` or `rocsparse_?csr2bsr`. The fields are named as in C.
 #[derive(Clone, Copy, Debug)]
@@ -131,6 +132,10 @@ impl Csr2Bsr<'_> {
 }
 
 impl Call for Csr2Bsr<'_> {
+    fn describe(&self) -> Option<Description> {
+        Some(describe::csr2bsr(self))
+    }
+
     unsafe fn check(&self, handle: &Handle) -> Result<Work> {
         self.dir.get("dir")?;
         at_least("m", self.m, 0)?;

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use hip_common::call::{Call, Lasting, Scratch, Work};
+use hip_common::logging::Description;
 use hip_common::raw::Address;
 use hip_common::{Backend, Error, Handle, Operation, Result, Triangle};
 use parking_lot::Mutex;
 
 use super::required;
-use crate::bsr::IndexBase;
 use crate::bsr::analysis::Analysis;
+use crate::bsr::{IndexBase, describe};
 
 /// Up to four analyses of one matrix, by triangle and transposition, and the last zero pivot.
 ///
@@ -119,6 +120,10 @@ pub struct BsrsmZeroPivot<'a> {
 }
 
 impl Call for BsrsmZeroPivot<'_> {
+    fn describe(&self) -> Option<Description> {
+        Some(describe::bsrsm_zero_pivot(self.info, self.position.address))
+    }
+
     unsafe fn check(&self, _: &Handle) -> Result<Work> {
         required(self.info, "info")?;
         self.position.address.require("position").map(|()| Work::Needed)
@@ -140,6 +145,10 @@ pub struct BsrsmClear<'a> {
 }
 
 impl Call for BsrsmClear<'_> {
+    fn describe(&self) -> Option<Description> {
+        Some(describe::bsrsm_clear(self.info))
+    }
+
     unsafe fn check(&self, _: &Handle) -> Result<Work> {
         required(self.info, "info").map(|_| Work::Needed)
     }
