@@ -17,10 +17,11 @@ DEVICE void pause(u32 nanoseconds) {
 }
 
 // Reads a flag, and makes visible what its writer wrote before `store_release`.
+// Within a block both are exchanges on NVIDIA, the only flags that racecheck knows: let one lane make the call.
 template <Scope SCOPE> DEVICE i32 load_acquire(const i32* flag) {
 #if ROC_PTX
     i32 value;
-    if constexpr (SCOPE == Scope::BLOCK) asm volatile("ld.acquire.cta.s32 %0, [%1];" : "=r"(value) : "l"(flag) : "memory");
+    if constexpr (SCOPE == Scope::BLOCK) asm volatile("atom.acquire.cta.or.b32 %0, [%1], 0;" : "=r"(value) : "l"(flag) : "memory");
     else asm volatile("ld.acquire.gpu.s32 %0, [%1];" : "=r"(value) : "l"(flag) : "memory");
     return value;
 #elif ROC_GCN
@@ -32,7 +33,7 @@ template <Scope SCOPE> DEVICE i32 load_acquire(const i32* flag) {
 
 template <Scope SCOPE> DEVICE void store_release(i32* flag, i32 value) {
 #if ROC_PTX
-    if constexpr (SCOPE == Scope::BLOCK) asm volatile("st.release.cta.s32 [%0], %1;" : : "l"(flag), "r"(value) : "memory");
+    if constexpr (SCOPE == Scope::BLOCK) asm volatile("{ .reg .b32 old; atom.release.cta.exch.b32 old, [%0], %1; }" : : "l"(flag), "r"(value) : "memory");
     else asm volatile("st.release.gpu.s32 [%0], %1;" : : "l"(flag), "r"(value) : "memory");
 #elif ROC_GCN
     __hip_atomic_store(flag, value, __ATOMIC_RELEASE, SCOPE == Scope::BLOCK ? __HIP_MEMORY_SCOPE_WORKGROUP : __HIP_MEMORY_SCOPE_AGENT);

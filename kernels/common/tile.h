@@ -16,12 +16,12 @@ template <class T> struct Tile {
 };
 
 DEVICE int tile_row() { return threadIdx.x % TEAM / 4; }
-DEVICE int tile_column(int slice) { return threadIdx.x % 4 * 2 + slice; }
-DEVICE bool holds_column(int column) { return threadIdx.x % 4 == column / 2; }
+DEVICE int tile_pair() { return threadIdx.x % 4; }
+DEVICE int tile_column(int slice) { return 2 * tile_pair() + slice; }
 
-// One element of a tile, for every lane. Each lane may ask for its own row, but `column` is the same for all.
-template <class T> DEVICE T tile_element(const Tile<T>& tile, int row, int column) {
-    return from_lane(tile.slice[column % 2], 4 * row + column / 2, TEAM);
+// The element of a tile in `row` and column 2 `pair` + `slice`, for every lane.
+template <class T> DEVICE T tile_element(const Tile<T>& tile, int row, int pair, int slice) {
+    return from_lane(tile.slice[slice], (4 * row + pair) % TEAM, TEAM);
 }
 
 template <class T> constexpr bool HAS_MATRIX_INSTRUCTION = ROC_F64_MATRIX && sizeof(Real<T>) == sizeof(double);
@@ -95,18 +95,18 @@ DEVICE void subtract_product(Tile<T> (&c)[COLUMNS][ROWS], const T (&a)[ROWS], co
     }
 }
 
-// c[i] -= a[i] bᴴ for i >= FIRST, where b is zero outside the lanes that hold `column`: one step of an elimination.
+// c[i] -= a[i] bᴴ for i >= FIRST, where b is zero outside the lanes of one `pair`: one step of an elimination.
 // A value in a[i] that is not finite may spoil the rest of its row.
 template <int FIRST = 0, class T, int ROWS>
-DEVICE void subtract_column(Tile<T> (&c)[ROWS], const T (&a)[ROWS], T b, int column) {
+DEVICE void subtract_column(Tile<T> (&c)[ROWS], const T (&a)[ROWS], T b, int pair) {
     if constexpr (HAS_MATRIX_INSTRUCTION<T>) {
         subtract_by_instruction<FIRST>(c, a, b);
     } else {
         T right[2];
         UNROLL for (int slice = 0; slice < 2; slice++)
-            right[slice] = -conjugate(from_lane(b, 4 * tile_column(slice) + column / 2, TEAM));
+            right[slice] = -conjugate(from_lane(b, 4 * tile_column(slice) + pair, TEAM));
         UNROLL for (int i = FIRST; i < ROWS; i++) {
-            const T left = from_lane(a[i], column / 2, 4);
+            const T left = from_lane(a[i], pair, 4);
             UNROLL for (int slice = 0; slice < 2; slice++)
                 c[i].slice[slice] = multiply_add(left, right[slice], c[i].slice[slice]);
         }

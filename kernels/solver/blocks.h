@@ -1,9 +1,10 @@
-// The two jobs of a tiled Cholesky. Each holds one block in a team's registers from its one read to its one write.
+// The jobs of a tiled Cholesky. Each holds one block in a team's registers from its one read to its one write.
+// Their serial steps stay rolled: unrolled, they outgrow the instruction cache and take seconds to compile.
 #pragma once
 #include "solver/operands.h"
 
 // Blocks of TILES tiles each way. A job calls `await(k)` before it reads block column k of rows that others write.
-template <class T, int TILES, int PREFETCH> struct Blocks {
+template <class T, int TILES, int PREFETCH = 3> struct Blocks {
     using Wide = Widened<T>;
     using R = Real<Wide>;
     static constexpr int SIZE = TILES * TILE;
@@ -15,11 +16,11 @@ template <class T, int TILES, int PREFETCH> struct Blocks {
         Tile<Wide> c[TILES][TILES];
         UNROLL for (int j = 0; j < TILES; j++) UNROLL for (int slice = 0; slice < 2; slice++) {
             UNROLL for (int i = j; i < TILES; i++) c[j][i].slice[slice] = here.load(i, j, slice, lower_part(i, j));
-            if (is_diagonal(slice) && !here.has(j, j, slice, Part::WHOLE)) c[j][j].slice[slice] = Wide(1);
+            if (is_diagonal(slice) && !here.has(j, j, slice)) c[j][j].slice[slice] = Wide(1);
         }
 
-        TilesOf<Lower> earlier(a, corner, first_column<1>(a.padding));
-        for_each_earlier<1>(a.padding, block, await, [&] {
+        TilesOf<Lower> earlier(a, corner, first_column(a.padding));
+        for_each_earlier(a.padding, block, await, [&] {
             Wide rows[2][TILES];
             earlier.take_column(rows);
             UNROLL for (int slice = 0; slice < 2; slice++) subtract_product<Tiles::LOWER>(c, rows[slice], rows[slice]);
@@ -31,7 +32,7 @@ template <class T, int TILES, int PREFETCH> struct Blocks {
             const int left = corner + J * TILE;
             if (J + 1 < TILES && left + TILE <= a.padding) return;
 
-            Tile<R> pivots, inverses;
+            Tile<R> pivots{}, inverses{};
             factor_tile_column<J>(c[J], pivots, inverses);
             UNROLL for (int slice = 0; slice < 2; slice++) {
                 Wide rows[TILES];
@@ -58,49 +59,37 @@ template <class T, int TILES, int PREFETCH> struct Blocks {
         UNROLL for (int j = 0; j < TILES; j++) UNROLL for (int slice = 0; slice < 2; slice++)
             UNROLL for (int i = 0; i < ROWS; i++) c[j][i].slice[slice] = given.load(i, j, slice);
 
-        // Few rows leave registers to load further ahead, which they need: there is little arithmetic to hide behind.
-        constexpr int DEPTH = ROWS < TILES && TILES % 2 == 0 ? smaller(TILES, larger(1, PREFETCH >> 2)) : 1;
-        auto look_ahead = [&](int earlier) {
-            if (ROWS < TILES && (PREFETCH & 1)) prefetch_block<SIZE>(l, corner, (earlier + 1) * SIZE);
-            await(earlier);
-        };
-        if (ROWS == TILES && (PREFETCH & 2)) prefetch_block<SIZE>(x, row, corner + SIZE);
-        TilesOf<Rows> x_tiles(x, row, first_column<DEPTH>(padding));
-        TilesOf<Lower> l_tiles(l, corner, first_column<DEPTH>(padding));
-        for_each_earlier<DEPTH>(padding, block, look_ahead, [&] {
-            Wide own[DEPTH][2][ROWS], common[DEPTH][2][TILES];
-            UNROLL for (int step = 0; step < DEPTH; step++) x_tiles.take_column(own[step]), l_tiles.take_column(common[step]);
-            UNROLL for (int step = 0; step < DEPTH; step++) UNROLL for (int slice = 0; slice < 2; slice++)
-                subtract_product(c, own[step][slice], common[step][slice]);
+        TilesOf<Rows> x_tiles(x, row, block == 0 ? 0 : first_column(padding));
+        TilesOf<Lower> l_tiles(l, corner, block == 0 ? 0 : first_column(padding));
+        for_each_earlier(padding, block, await, [&] {
+            Wide own[2][ROWS], common[2][TILES];
+            x_tiles.take_column(own), l_tiles.take_column(common);
+            UNROLL for (int slice = 0; slice < 2; slice++) subtract_product(c, own[slice], common[slice]);
         });
 
-        // With no earlier block, the tiles have not reached the corner.
-        if (block == 0) x_tiles = {x, row, 0}, l_tiles = {l, 0, 0};
         await_diagonal();
         Wide below[TILES][2][TILES];
         auto fetch = [&](int j) {
             UNROLL for (int slice = 0; slice < 2; slice++) UNROLL for (int i = j; i < TILES; i++)
                 below[j][slice][i] = l_tiles.load(i, j, slice, i == j ? Part::STRICTLY_LOWER : Part::WHOLE);
         };
-        UNROLL for (int j = 0; j < DEPTH; j++) fetch(j);
+        fetch(0);
         // A lane for each column, so that the block's divisions take the time of one.
-        const int own = corner + threadIdx.x % TEAM % SIZE;
-        const R own_inverse = 1 / R(l.has(own, own) ? real_part(l.at(own, own)) : 1);
+        const R own_inverse = inverse_of_diagonal<R>(l, corner + threadIdx.x % TEAM % SIZE);
 
         static_for<0, TILES>([&](auto column) {
             constexpr int J = decltype(column)::value;
-            const int left = corner + J * TILE;
-            if constexpr (J + DEPTH < TILES) fetch(J + DEPTH);
-            if (J + 1 < TILES && left + TILE <= padding) return;
+            if constexpr (J + 1 < TILES) fetch(J + 1);
+            if (J + 1 < TILES && corner + (J + 1) * TILE <= padding) return;
 
             R inverses[2];
             UNROLL for (int slice = 0; slice < 2; slice++)
                 inverses[slice] = from_lane(own_inverse, J * TILE + tile_column(slice), TEAM);
-            UNROLL for (int k = 0; k < TILE; k++) {
+            for_each_column([&](int pair, int slice) {
                 Wide known[ROWS];
-                scale_column<0>(c[J], k, inverses[k % 2], known);
-                if (k + 1 < TILE) subtract_column(c[J], known, holds_column(k) ? below[J][k % 2][J] : Wide(0), k);
-            }
+                scale_column<0>(c[J], pair, slice, inverses[slice], known);
+                subtract_column(c[J], known, tile_pair() == pair ? below[J][slice][J] : Wide(0), pair);
+            });
             UNROLL for (int slice = 0; slice < 2; slice++) {
                 Wide known[ROWS];
                 UNROLL for (int i = 0; i < ROWS; i++) known[i] = c[J][i].slice[slice];
@@ -110,16 +99,65 @@ template <class T, int TILES, int PREFETCH> struct Blocks {
         });
     }
 
+    // `solve` for the one row of `x`, which would fill an eighth of a tile.
+    template <class Row, class Lower, class Await, class AwaitDiagonal>
+    static DEVICE void solve_row(const Row& x, const Lower& l, int padding, int block, Await await,
+                                 AwaitDiagonal await_diagonal) {
+        // With little arithmetic to hide behind, loads go as far ahead as the registers allow.
+        constexpr int DEPTH = sizeof(T) == 4 && (PREFETCH & 4) ? TILES : 2;
+        const int corner = block * SIZE, start = first_column<DEPTH>(padding);
+        TilesOf<Row, T> x_tiles(x, -tile_row(), start);
+        TilesOf<Lower, T> l_tiles(l, corner, start);
+        T sums[TILES] = {};
+        for_each_earlier<DEPTH>(padding, block, await, [&] {
+            T known[DEPTH][2][1], entries[DEPTH][2][TILES];
+            UNROLL for (int step = 0; step < DEPTH; step++)
+                x_tiles.take_column(known[step]), l_tiles.take_column(entries[step]);
+            UNROLL for (int step = 0; step < DEPTH; step++) UNROLL for (int slice = 0; slice < 2; slice++)
+                UNROLL for (int i = 0; i < TILES; i++)
+                    sums[i] = multiply_add(known[step][slice][0], conjugate(entries[step][slice][i]), sums[i]);
+        });
+
+        // From here on a lane has one equation: its row of the tile that its pair numbers.
+        const int own = tile_pair() % TILES * TILE + tile_row();
+        const Row unknown = x.from(0, corner + own);
+        T value = load_element(unknown, 0, 0);
+        UNROLL for (int i = 0; i < TILES; i++) {
+            UNROLL for (int bit = 1; bit < 4; bit *= 2) sums[i] += from_lane_xor(sums[i], bit);
+            if (i == tile_pair() % TILES) value -= sums[i];
+        }
+
+        await_diagonal();
+        const Real<T> inverse = inverse_of_diagonal<Real<T>>(l, corner + own);
+        T entries[TILE], next[TILE];
+        auto fetch = [&](int j) {
+            const Lower part = l.from(corner + own, corner + j * TILE);
+            UNROLL for (int k = 0; k < TILE; k++) next[k] = load_element(part, 0, k, j * TILE + k < own);
+        };
+        fetch(0);
+        ROLLED for (int j = 0; j < TILES; j++) {
+            UNROLL for (int k = 0; k < TILE; k++) entries[k] = next[k];
+            fetch(j + 1);
+            UNROLL for (int k = 0; k < TILE; k++)
+                value = multiply_add(from_lane(value * inverse, 4 * k + j, TEAM), -conjugate(entries[k]), value);
+        }
+        store_element(unknown, 0, 0, value * inverse, tile_pair() < TILES);
+    }
+
   private:
     static_assert(SIZE <= TEAM);
 
     static DEVICE bool is_diagonal(int slice) { return tile_row() == tile_column(slice); }
-
     static DEVICE Part lower_part(int i, int j) { return i == j ? Part::LOWER : Part::WHOLE; }
-    template <int DEPTH> static DEVICE int first_column(int padding) { return u32(padding) / (DEPTH * TILE) * (DEPTH * TILE); }
+
+    template <class Result, class Lower> static DEVICE Result inverse_of_diagonal(const Lower& l, int index) {
+        return 1 / Result(l.has(index, index) ? real_part(l.at(index, index)) : 1);
+    }
+
+    template <int DEPTH = 1> static DEVICE int first_column(int padding) { return padding & -(DEPTH * TILE); }
 
     // Calls `update` for every DEPTH columns of tiles from `first_column` up to `block`.
-    template <int DEPTH, class Await, class Update>
+    template <int DEPTH = 1, class Await, class Update>
     static DEVICE void for_each_earlier(int padding, int block, Await await, Update update) {
         int column = first_column<DEPTH>(padding);
         ROLLED for (int earlier = 0; earlier < block; earlier++) {
@@ -128,29 +166,34 @@ template <class T, int TILES, int PREFETCH> struct Blocks {
         }
     }
 
-    // Scales column k of the tiles from FIRST on, and gives the slices that hold it.
+    template <class Step> static DEVICE void for_each_column(Step step) {
+        ROLLED for (int pair = 0; pair < TILE / 2; pair++) step(pair, 0), step(pair, 1);
+    }
+
+    // Scales a column of the tiles from FIRST on, and gives the slices that hold it.
     template <int FIRST, int ROWS>
-    static DEVICE void scale_column(Tile<Wide> (&c)[ROWS], int k, R scale, Wide (&slices)[ROWS]) {
-        const R own_scale = holds_column(k) ? scale : 1;
-        UNROLL for (int i = FIRST; i < ROWS; i++) slices[i] = c[i].slice[k % 2] *= own_scale;
+    static DEVICE void scale_column(Tile<Wide> (&c)[ROWS], int pair, int slice, R scale, Wide (&slices)[ROWS]) {
+        const R own_scale = tile_pair() == pair ? scale : 1;
+        UNROLL for (int i = FIRST; i < ROWS; i++) slices[i] = c[i].slice[slice] *= own_scale;
     }
 
     // Factors the diagonal tile c[J] and solves the tiles below it. The diagonal itself is left to the caller.
     template <int J> static DEVICE void factor_tile_column(Tile<Wide> (&c)[TILES], Tile<R>& pivots, Tile<R>& inverses) {
-        R pivot = real_part(tile_element(c[J], 0, 0));
-        UNROLL for (int k = 0; k < TILE; k++) {
+        R pivot = real_part(tile_element(c[J], 0, 0, 0));
+        for_each_column([&](int pair, int slice) {
             // Every lane works out the next pivot for itself, so that its root is taken during the update.
-            const int next = smaller(k + 1, TILE - 1);
-            const Wide beside = tile_element(c[J], next, k), diagonal = tile_element(c[J], next, next);
+            const int next = 2 * pair + slice + 1;
+            const Wide beside = tile_element(c[J], next, pair, slice);
+            const R diagonal = real_part(tile_element(c[J], next, pair + slice, 1 - slice));
             const R inverse = inverse_root(pivot);
-            if (k < 2 || holds_column(k)) pivots.slice[k % 2] = pivot, inverses.slice[k % 2] = inverse;
-            pivot = less_square(real_part(diagonal), beside * inverse);
+            if (tile_pair() == pair) pivots.slice[slice] = pivot, inverses.slice[slice] = inverse;
+            pivot = less_square(diagonal, beside * inverse);
 
             Wide column[TILES];
-            scale_column<J>(c, k, inverse, column);
+            scale_column<J>(c, pair, slice, inverse, column);
             // Masking this side too keeps a NaN from the rows above it.
-            column[J] = holds_column(k) && tile_row() > k ? column[J] : Wide(0);
-            if (k + 1 < TILE) subtract_column<J>(c, column, column[J], k);
-        }
+            column[J] = tile_pair() == pair && tile_row() >= next ? column[J] : Wide(0);
+            subtract_column<J>(c, column, column[J], pair);
+        });
     }
 };

@@ -60,34 +60,45 @@ template <class T, int DIRECTION> struct Sides {
     }
 };
 
+// Zero in the padding, or if not `wanted`.
+template <class Operand> DEVICE auto load_element(const Operand& from, int row, int column, bool wanted = true) {
+    using T = typename Operand::Element;
+    return conjugate_if(from.conjugated(), wanted & from.has(row, column) ? from.at(row, column) : T(0));
+}
+
+template <class Operand, class T> DEVICE void store_element(const Operand& to, int row, int column, T value, bool wanted) {
+    if (wanted & to.has(row, column)) to.at(row, column) = conjugate_if(to.conjugated(), value);
+}
+
 // Which elements of a tile are read or written. The rest read as zero.
 enum class Part { WHOLE, LOWER, STRICTLY_LOWER };
 
 // This lane's share of the tiles from some corner on. Tiles are then a constant distance away, which costs nothing.
-template <class Operand> struct TilesOf {
-    using T = typename Operand::Element;
+template <class Operand, class Value = Widened<typename Operand::Element>> struct TilesOf {
     Operand own;
 
-    DEVICE TilesOf(const Operand& operand, int row, int column) : own(operand.from(row + tile_row(), column + tile_column(0))) {}
+    DEVICE TilesOf(const Operand& operand, int row, int column)
+        : own(operand.from(row + tile_row(), column + tile_column(0))) {}
 
-    DEVICE Widened<T> load(int i, int j, int slice, Part part = Part::WHOLE) const {
-        const T value = has(i, j, slice, part) ? own.at(i * TILE, j * TILE + slice) : T(0);
-        return Widened<T>(conjugate_if(own.conjugated(), value));
+    DEVICE bool has(int i, int j, int slice) const { return own.has(i * TILE, j * TILE + slice); }
+
+    DEVICE Value load(int i, int j, int slice, Part part = Part::WHOLE) const {
+        return Value(load_element(own, i * TILE, j * TILE + slice, is_in(part, slice)));
     }
 
-    DEVICE void store(int i, int j, int slice, Widened<T> value, Part part = Part::WHOLE) const {
-        if (has(i, j, slice, part)) own.at(i * TILE, j * TILE + slice) = conjugate_if(own.conjugated(), T(value));
+    DEVICE void store(int i, int j, int slice, Value value, Part part = Part::WHOLE) const {
+        store_element(own, i * TILE, j * TILE + slice, typename Operand::Element(value), is_in(part, slice));
     }
 
     // Loads the first column of tiles, and moves the corner past it.
-    template <int ROWS> DEVICE void take_column(Widened<T> (&slices)[2][ROWS]) {
-        UNROLL for (int slice = 0; slice < 2; slice++) UNROLL for (int i = 0; i < ROWS; i++) slices[slice][i] = load(i, 0, slice);
+    template <int ROWS> DEVICE void take_column(Value (&slices)[2][ROWS]) {
+        UNROLL for (int slice = 0; slice < 2; slice++) UNROLL for (int i = 0; i < ROWS; i++)
+            slices[slice][i] = load(i, 0, slice);
         own = own.from(0, TILE);
     }
 
-    DEVICE bool has(int i, int j, int slice, Part part) const {
-        const bool in_part = part == Part::WHOLE || tile_row() >= tile_column(slice) + (part == Part::STRICTLY_LOWER);
-        return in_part & own.has(i * TILE, j * TILE + slice);
+    static DEVICE bool is_in(Part part, int slice) {
+        return part == Part::WHOLE || tile_row() >= tile_column(slice) + (part == Part::STRICTLY_LOWER);
     }
 };
 

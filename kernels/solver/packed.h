@@ -32,14 +32,15 @@ template <class T, int N, int WIDTH, int LANES, int SIDES> struct Packed {
     DEVICE T& operator()(int row, u32 column) { return strip(column / STRIP)[row].column[column % STRIP]; }
     DEVICE T& side(int row, int column) { return reinterpret_cast<T*>(packs + start(N / WIDTH))[column * N + row]; }
 
-    DEVICE void read_panel_row(T (&entries)[WIDTH], int row, int panel) {
-        UNROLL for (int s = 0; s < STRIPS; s++) {
-            const Pack pack = strip(panel * STRIPS + s)[row];
+    // The entries of `row` in the `index`th group of COLUMNS columns.
+    template <int COLUMNS> DEVICE void read_row(T (&entries)[COLUMNS], int row, int index) {
+        UNROLL for (int s = 0; s < COLUMNS / STRIP; s++) {
+            const Pack pack = strip(index * (COLUMNS / STRIP) + s)[row];
             UNROLL for (int c = 0; c < STRIP; c++) entries[s * STRIP + c] = pack.column[c];
         }
     }
 
-    DEVICE void write_panel_row(const T (&entries)[WIDTH], int row, int panel) {
+    DEVICE void write_row(const T (&entries)[WIDTH], int row, int panel) {
         UNROLL for (int s = 0; s < STRIPS; s++) {
             Pack pack;
             UNROLL for (int c = 0; c < STRIP; c++) pack.column[c] = entries[s * STRIP + c];
@@ -50,37 +51,29 @@ template <class T, int N, int WIDTH, int LANES, int SIDES> struct Packed {
 
 enum class Move { IN, OUT };
 
-// Inclusive bounds along the lines of an array and across them, and a lane's place within those.
+// The corner of a patch, along the lines of an array and across them; its last element along; and a lane's place in it.
 struct Patch {
-    int first, last, first_line, last_line;
-    int along, line;
+    int first, first_line, last, along, line;
 };
 
 // The lower triangle of order n, which is at least LEAST_N. Its lines are columns, or else rows.
-// A patch's bounds are constants, so most of these tests vanish and the rest are the same few.
-template <bool BY_COLUMNS, int LEAST_N, int N> struct TriangleRegion {
+// Each test has the lane on one side and the patch on the other, so that little is left to do for each patch.
+template <bool BY_COLUMNS, int LEAST_N> struct TriangleRegion {
     int n;
 
-    static DEVICE constexpr int first(int line) { return BY_COLUMNS ? line : 0; }
-    static DEVICE constexpr int last(int line) { return BY_COLUMNS ? N - 1 : line; }
-
     DEVICE bool has(Patch patch) const {
-        const auto [top, bottom, left, right, row, column] =
-            BY_COLUMNS ? patch : Patch{patch.first_line, patch.last_line, patch.first, patch.last, patch.line, patch.along};
-        return (top >= right || row - column >= left - top) & (bottom < LEAST_N || row < n - top);
+        const int below = patch.along - patch.line, needed = patch.first_line - patch.first;
+        if (BY_COLUMNS) return (below >= needed) & (patch.last < LEAST_N || patch.along < n - patch.first);
+        return (below <= needed) & (patch.line < n - patch.first_line);
     }
 };
 
-// One or more columns of n rows.
-template <int LEAST_N, int N> struct ColumnsRegion {
+// Some columns of n rows.
+template <int LEAST_N> struct ColumnsRegion {
     int n, columns;
 
-    static DEVICE constexpr int first(int) { return 0; }
-    static DEVICE constexpr int last(int) { return N - 1; }
-
     DEVICE bool has(Patch patch) const {
-        const auto [top, bottom, left, right, row, column] = patch;
-        return (bottom < LEAST_N || row < n - top) & (right == 0 || column < columns - left);
+        return (patch.last < LEAST_N || patch.along < n - patch.first) & (patch.line < columns - patch.first_line);
     }
 };
 
@@ -110,17 +103,18 @@ template <class T, int MEMBERS, int LINES, int LENGTH, int LONGEST_RUN> struct P
             global[round] = reinterpret_cast<R*>(address) + (own_along * step + own_line * line_step) * PARTS + part;
         }
 
-        static_for<0, divide_up(LINES, DEPTH)>([&](auto band) {
-            constexpr int LINE = decltype(band)::value * DEPTH;
-            constexpr int FIRST_RUN = Region::first(LINE) / RUN;
-            constexpr int END_RUN = smaller(RUNS, Region::last(LINE + DEPTH - 1) / RUN + 1);
+        // Only a few patches are worth unrolling: the compiler's time would exceed the first call's.
+        UNROLL_BY(RUNS * ROUNDS * LINES <= 32 * DEPTH ? LINES : 1)
+        for (int first_line = 0; first_line < LINES; first_line += DEPTH) {
             auto for_each_element = [&](auto visit) {
-                UNROLL for (int run = FIRST_RUN; run < END_RUN; run++) UNROLL for (int round = 0; round < ROUNDS; round++) {
-                    const int along = run * RUN + own_along, line = LINE + own_line;
-                    const Patch patch{run * RUN, run * RUN + RUN - 1, LINE, LINE + DEPTH - 1, own_along, own_line};
-                    if (is_spare | !region.has(patch)) continue;
-                    visit(run, round, reinterpret_cast<R*>(&place(round * TOGETHER + own_member, along, line)) + part,
-                          in_global_memory(global[round] + run * RUN * step * PARTS));
+                UNROLL for (int run = 0; run < RUNS; run++) {
+                    const int first = run * RUN;
+                    if (is_spare | !region.has({first, first_line, first + RUN - 1, own_along, own_line})) continue;
+                    UNROLL for (int round = 0; round < ROUNDS; round++) {
+                        T& home = place(round * TOGETHER + own_member, first + own_along, first_line + own_line);
+                        visit(run, round, reinterpret_cast<R*>(&home) + part,
+                              in_global_memory(global[round] + first * step * PARTS));
+                    }
                 }
             };
             if constexpr (MOVE == Move::IN) {
@@ -132,6 +126,6 @@ template <class T, int MEMBERS, int LINES, int LENGTH, int LONGEST_RUN> struct P
                 for_each_element([&](int run, int round, R*, R* global) { *global = values[run][round]; });
             }
             UNROLL for (int round = 0; round < ROUNDS; round++) global[round] += DEPTH * line_step * PARTS;
-        });
+        }
     }
 };

@@ -11,10 +11,7 @@ struct Small {
     using R = Real<T>;
     using System = Packed<T, N, WIDTH, LANES, SIDES>;
     using Pack = typename System::Pack;
-    static constexpr int MEMBERS = WAVE / LANES, SLOTS = divide_up(N, LANES), PANELS = N / WIDTH;
-    // The slots that a panel's diagonal block spans, and the panels whose diagonal blocks share a slot.
-    static constexpr int PANEL_SLOTS = divide_up(WIDTH, LANES), SLOT_PANELS = divide_up(LANES, WIDTH);
-    static constexpr int STAGES = divide_up(PANELS, SLOT_PANELS);
+    static constexpr int MEMBERS = WAVE / LANES, SLOTS = divide_up(N, LANES);
 
     // As many as shared memory allows, at a kibibyte a block beside its own.
     static constexpr int THREADS = WAVE, RESIDENT = smaller(MOST_RESIDENT, int((228 << 10) / (MEMBERS * sizeof(System) + 1024)));
@@ -58,14 +55,14 @@ struct Small {
         auto place = [&](int member, int along, int line) -> T& {
             return BY_COLUMNS ? systems[member](along, line) : systems[member](line, along);
         };
-        const TriangleRegion<BY_COLUMNS, LEAST_N, N> triangle{problem.n};
+        const TriangleRegion<BY_COLUMNS, LEAST_N> triangle{problem.n};
         Patches<T, MEMBERS, N, N, 8>::template move<MOVE>(a, 1, problem.a.ld, triangle, place);
     }
 
     template <Move MOVE> DEVICE void move_sides(T* b, i64 first_side) {
         if constexpr (SIDES > 0) {
             auto place = [&](int member, int row, int side) -> T& { return systems[member].side(row, side); };
-            const ColumnsRegion<LEAST_N, N> columns{problem.n, int(smaller(problem.nrhs - first_side, i64(SIDES)))};
+            const ColumnsRegion<LEAST_N> columns{problem.n, int(smaller(problem.nrhs - first_side, i64(SIDES)))};
             const i64 down = problem.b_step_down(), across = problem.b_step_across();
             Patches<T, MEMBERS, SIDES, N, 32>::template move<MOVE>(b + first_side * across, down, across, columns, place);
         }
@@ -125,11 +122,12 @@ struct Small {
         const int top = panel * WIDTH;
         T entries[LEFT][WIDTH];
         UNROLL for (int slot = 0; slot < LEFT; slot++)
-            system.read_panel_row(entries[slot], readable_row(slot, LEFT, top), panel);
+            system.read_row(entries[slot], readable_row(slot, LEFT, top), panel);
 
         const Pack* strip = system.strip(0);
         ROLLED for (int earlier = 0; earlier < panel; earlier++, strip -= WIDTH) {
-            UNROLL for (int s = 0; s < System::STRIPS; s++, strip += System::height(earlier))
+            UNROLL_BY(LEFT == 1 ? 4 : LEFT == 2 ? 2 : 1)
+            for (int s = 0; s < System::STRIPS; s++, strip += System::height(earlier))
                 subtract_strip(entries, strip, top);
         }
 
@@ -154,7 +152,7 @@ struct Small {
         // Lanes past the end must have read the last row before its owner writes it.
         if (N % LANES != 0 || LANES > WIDTH) group_sync();
         UNROLL for (int slot = 0; slot < LEFT; slot++)
-            if (slot + 1 < LEFT || row_in(slot, top) < N) system.write_panel_row(entries[slot], row_in(slot, top), panel);
+            if (slot + 1 < LEFT || row_in(slot, top) < N) system.write_row(entries[slot], row_in(slot, top), panel);
         group_sync();
     }
 
@@ -170,6 +168,11 @@ struct Small {
     }
 
     // ---- Solving ----
+
+    // A substitution takes STEP unknowns at a time. The steps of a stage have theirs in the same slots, so they share code.
+    static constexpr int STEP = SIDES == 1 && N <= 32 ? WIDTH : SIDES == 1 ? 4 : System::STRIP, STEPS = N / STEP;
+    static constexpr int STAGE_SLOTS = divide_up(STEP, LANES), STAGE_STEPS = divide_up(LANES, STEP);
+    static constexpr int STAGES = divide_up(STEPS, STAGE_STEPS);
 
     // Each row's value before the division by its diagonal entry, which happens as it is sent to the other rows.
     using Unknowns = T[SLOTS][SIDES ? SIDES : 1];
@@ -206,15 +209,15 @@ struct Small {
             value = is_row(slot) ? conjugate_if(problem.conjugate_b, system.side(row_in(slot), side)) : T(0);
         });
         static_for<0, STAGES>([&](auto stage) {
-            constexpr int STAGE = decltype(stage)::value, END = smaller(PANELS, (STAGE + 1) * SLOT_PANELS);
-            ROLLED for (int panel = STAGE * SLOT_PANELS; panel < END; panel++)
-                forward<STAGE * PANEL_SLOTS>(x, inverse, panel);
+            constexpr int STAGE = decltype(stage)::value, END = smaller(STEPS, (STAGE + 1) * STAGE_STEPS);
+            ROLLED for (int step = STAGE * STAGE_STEPS; step < END; step++)
+                forward<STAGE * STAGE_SLOTS>(x, inverse, step);
         });
         each([&](T& value, int slot, int) { value *= inverse[slot]; });
         static_for<0, STAGES>([&](auto done) {
-            constexpr int STAGE = STAGES - 1 - decltype(done)::value, END = smaller(PANELS, (STAGE + 1) * SLOT_PANELS);
-            ROLLED for (int panel = END - 1; panel >= STAGE * SLOT_PANELS; panel--)
-                backward<STAGE * PANEL_SLOTS>(x, inverse, panel);
+            constexpr int STAGE = STAGES - 1 - decltype(done)::value, END = smaller(STEPS, (STAGE + 1) * STAGE_STEPS);
+            ROLLED for (int step = END - 1; step >= STAGE * STAGE_STEPS; step--)
+                backward<STAGE * STAGE_SLOTS>(x, inverse, step);
         });
         each([&](T& value, int slot, int side) {
             if (is_row(slot) && !failed)
@@ -222,15 +225,15 @@ struct Small {
         });
     }
 
-    // Substitutes the unknowns of a panel, which start in slot FIRST, into the rows below.
-    template <int FIRST> DEVICE void forward(Unknowns& x, const R (&inverse)[SLOTS], int panel) {
-        const int top = panel * WIDTH;
-        T entries[SLOTS][WIDTH];
+    // Substitutes the unknowns of a step, which start in slot FIRST, into the rows below.
+    template <int FIRST> DEVICE void forward(Unknowns& x, const R (&inverse)[SLOTS], int step) {
+        const int top = step * STEP;
+        T entries[SLOTS][STEP];
         UNROLL for (int slot = FIRST; slot < SLOTS; slot++) {
             const int row = readable_row(slot, SLOTS);
-            system.read_panel_row(entries[slot], slot == FIRST ? larger(row, top) : row, panel);
+            system.read_row(entries[slot], slot == FIRST ? larger(row, top) : row, step);
         }
-        UNROLL for (int column = 0; column < WIDTH; column++) UNROLL for (int side = 0; side < SIDES; side++) {
+        UNROLL for (int column = 0; column < STEP; column++) UNROLL for (int side = 0; side < SIDES; side++) {
             const int owner = FIRST + column / LANES;
             const T known = -from_row(x[owner][side] * inverse[owner], top + column);
             UNROLL for (int slot = owner; slot < SLOTS; slot++)
@@ -240,9 +243,9 @@ struct Small {
     }
 
     // The same with Lᴴ, into the rows above.
-    template <int FIRST> DEVICE void backward(Unknowns& x, const R (&inverse)[SLOTS], int panel) {
-        UNROLL for (int column = WIDTH - 1; column >= 0; column--) {
-            const int owner = FIRST + column / LANES, known_row = panel * WIDTH + column;
+    template <int FIRST> DEVICE void backward(Unknowns& x, const R (&inverse)[SLOTS], int step) {
+        UNROLL for (int column = STEP - 1; column >= 0; column--) {
+            const int owner = FIRST + column / LANES, known_row = step * STEP + column;
             T known[SIDES];
             UNROLL for (int side = 0; side < SIDES; side++)
                 known[side] = -from_row(x[owner][side] * inverse[owner], known_row);

@@ -6,14 +6,14 @@
 #include "common/flags.h"
 #include "solver/blocks.h"
 
-// Blocks have TILES tiles each way, and SIDE_TILES tiles of right sides are solved together (none for potrf).
+// Blocks have TILES tiles each way, and SIDES right sides are solved together: none, one, or whole tiles of them.
 // A launch has any number of waves up to MOST_WAVES, which is also how many a multiprocessor has registers for.
-template <class T, int TILES, int MOST_WAVES, int FACTORS, int SIDE_TILES, int ORDER, int BAND, int PREFETCH>
+template <class T, int TILES, int MOST_WAVES, int FACTORS, int SIDES, int ORDER, int BAND, int PREFETCH>
 struct Tiled {
     using Jobs = Blocks<T, TILES, PREFETCH>;
     using Lower = Factor<T, Order(ORDER)>;
     static constexpr int THREADS = MOST_WAVES * WAVE, RESIDENT = 1;
-    static constexpr int SIZE = Jobs::SIZE, SIDES = SIDE_TILES * TILE, MEMBERS = WAVE / TEAM;
+    static constexpr int SIZE = Jobs::SIZE, MEMBERS = WAVE / TEAM;
 
     struct Arguments {
         Problem<T> problem;
@@ -88,8 +88,9 @@ struct Tiled {
 
     // ---- Waiting ----
 
-    static DEVICE void await(const i32& count, int least) {
-        while (wave_any(load_acquire<Scope::BLOCK>(&count) < least)) pause(40);
+    static DEVICE void await(i32& count, int least) {
+        while (wave_any(wave_lane() == 0 && load_acquire<Scope::BLOCK>(&count) < least)) pause(40);
+        wave_sync();
     }
 
     static DEVICE void publish(i32& count, int value) {
@@ -129,6 +130,7 @@ struct Tiled {
                 if (failure != NO_FAILURE) atomicMin(&shared.failure[team()], failure);
                 publish(finished[row], column + 1);
             } else if (row < blocks) {
+                if (PREFETCH & 2) prefetch_block<SIZE>(a, row * SIZE, (column + 1) * SIZE);
                 auto await_both = [&](int earlier) { await_own(earlier), await_common(earlier); };
                 Jobs::template solve<TILES>(a, row * SIZE, a, a.padding, column, await_both, [&] { await_common(column); });
                 publish(finished[row], column + 1);
@@ -148,8 +150,13 @@ struct Tiled {
     // One block of a substitution. `shared.solved` counts on from `before`, so that it never needs a reset.
     template <class Rows, class Triangle, class AwaitFactor>
     DEVICE void substitute(const Rows& x, const Triangle& l, int padding, int block, int before, AwaitFactor await_factor) {
-        auto await_both = [&](int earlier) { await(shared.solved, before + earlier + 1), await_factor(earlier); };
-        Jobs::template solve<SIDE_TILES>(x, 0, l, padding, block, await_both, [&] { await_factor(block); });
+        auto await_both = [&](int earlier) {
+            if (PREFETCH & 1) prefetch_block<SIZE>(l, block * SIZE, (earlier + 1) * SIZE);
+            await(shared.solved, before + earlier + 1), await_factor(earlier);
+        };
+        auto await_diagonal = [&] { await_factor(block); };
+        if constexpr (SIDES == 1) Jobs::solve_row(x, l, padding, block, await_both, await_diagonal);
+        else Jobs::template solve<SIDES / TILE>(x, 0, l, padding, block, await_both, await_diagonal);
         publish(shared.solved, before + block + 1);
     }
 

@@ -43,16 +43,16 @@ pub fn plan(problem: &Problem, target: &Target) -> (Instance<Arguments>, Grid, i
     let filling = (most_waves * target.multiprocessors / count).min(blocks + 1);
     let waves = busy.max(filling).min(most_waves);
     let resident = most_waves / waves;
-    let side_tiles = nrhs.div_ceil(TILE).min(2);
+    let sides = if nrhs <= 1 { nrhs } else { nrhs.next_multiple_of(TILE).min(2 * TILE) };
 
     let members = target.wave / TEAM;
-    let riding = if routine == Routine::Posv { nrhs.min(side_tiles * TILE) } else { 0 };
+    let riding = if routine == Routine::Posv { nrhs.min(sides) } else { 0 };
     let saved_bytes = members * riding * n * precision.bytes();
     let (riding, saved_bytes) =
         if saved_bytes * resident <= target.shared_bytes / 2 { (riding, saved_bytes) } else { (0, 0) };
     let shared_bytes = HEADER_BYTES + saved_bytes + blocks * size_of::<i32>();
 
     let (factors, order) = (routine.factors().into(), problem.a.order as usize);
-    let kernel = TILED.of(precision, [tiles, most_waves, factors, side_tiles, order, 2, 11]);
+    let kernel = TILED.of(precision, [tiles, most_waves, factors, sides, order, 2, 3]);
     (kernel, Grid::new(count.div_ceil(members), waves * target.wave).with_shared(shared_bytes), riding as i32)
 }
