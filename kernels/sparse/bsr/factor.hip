@@ -50,7 +50,7 @@ template <class T, int FIXED_SIZE, int ROW_MAJOR, int WAVES> struct Factor {
         __syncthreads();
         const int wave = threadIdx.x / WAVE;
         const i64 position = i64(ticket) * WAVES + wave;
-        if (position >= matrix.schedule.row_count) return;
+        if (position >= matrix.schedule.row_count || matrix.schedule.rows[position].index == ABSENT) return;
         const i32 room = (matrix.row_room + matrix.source_room) * matrix.block_size * matrix.block_size;
         Factor{matrix, queues[wave], dynamic_shared<T>() + wave * room, matrix.schedule.rows[position]}.factor();
     }

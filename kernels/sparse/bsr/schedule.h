@@ -9,7 +9,7 @@
 constexpr i32 ABSENT = -1;
 
 struct alignas(16) Row {
-    i32 index;
+    i32 index;     // in the matrix, or ABSENT for a partial sum of a very long row
     i32 diagonal;  // its diagonal block, or ABSENT
     i32 end;       // its links end here, and begin at the previous position's end
     i32 level;
@@ -25,7 +25,7 @@ struct Schedule {
     const Link* links;
     const i32* positions;     // by row
     const i32* level_starts;  // the first position of each level
-    i32 row_count;
+    i32 row_count, matrix_rows;  // with the partial sums, and without
 
     DEVICE i32 first_link(i32 position) const { return position == 0 ? 0 : rows[position - 1].end; }
 };

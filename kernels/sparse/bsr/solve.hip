@@ -5,86 +5,63 @@
 // Those of its own ("near") pass through shared memory, a level to a turn, with a barrier between turns.
 //
 // The schedule and the shape fix the order of every sum, so results repeat bit for bit.
-#include "sparse/bsr/entries.h"
-#include "sparse/bsr/system.h"
+#include "sparse/bsr/strip.h"
 
-// A team of lanes solves one strip for one panel. It has LINK_LANES groups, which share out the strip's tiles and hold
-// LINKS of them at a time. Within a group, ROW_LANES share out the rows, and SIDE_LANES take SIDES right sides each.
-template <class T, int TILE, int SPLIT, int SIDE_LANES, int SIDES, int ROW_LANES, int LINK_LANES, int LINKS, int TEAMS,
-          int RESIDENT_>
+// A team of lanes solves one strip for one panel. It has GROUPS groups, which share out the strip's tiles and hold HELD
+// of them at a time. A group has ROW_LANES lanes for each of the panel's WIDTH sides, which share out the rows.
+template <class T, int TILE, int SPLIT, int WIDTH, int ROW_LANES, int GROUPS, int HELD, int TEAMS, int RESIDENT_>
 struct Solve {
     using Arguments = System<T>;
-    static constexpr int GROUP = SIDE_LANES * ROW_LANES, TEAM = GROUP * LINK_LANES;
+    static constexpr int GROUP = WIDTH * ROW_LANES, TEAM = GROUP * GROUPS, PASS = GROUPS * HELD;
     static constexpr int THREADS = TEAM * TEAMS, RESIDENT = RESIDENT_;
-    static constexpr int WIDTH = SIDE_LANES * SIDES, CELL = TILE * WIDTH, PASS = LINK_LANES * LINKS;
     static constexpr int ROWS = (TILE + ROW_LANES - 1) / ROW_LANES;
-    static constexpr int NEVER = 0x7fffffff;
+    static constexpr i32 NEVER = 0x7fffffff;
     static_assert(TEAM <= WAVE && THREADS % WAVE == 0);
 
-    // By columns, padded so that neither copying it in nor reading it meets bank conflicts.
-    using Tile = T[TILE][TILE % 4 == 0 ? TILE + 2 : TILE];
-    // A lane's part of a cell.
-    using Share = T[ROWS][SIDES];
-    // Every row of a lane's sides.
-    using Columns = T[TILE][SIDES];
+    using Place = Strip<T, TILE, SPLIT != 0, WIDTH, TEAM, TEAMS>;
+    // One side of a cell, and a lane's rows of that.
+    using Column = T[TILE];
+    using Share = T[ROWS];
 
     struct alignas(16) Shared {
-        Tile tiles[LINKS][LINK_LANES], diagonal;
+        typename Place::Tile tiles[HELD][GROUPS], diagonal;
         T reciprocals[TILE];
         Real<T> shifts[TILE];
-        T cell[TILE][WIDTH | 1];  // B, and then the solution
+        typename Place::Cell cell;  // B, and then the solution
     };
 
     const System<T>& system;
     Shared* const teams;
-    const int team = threadIdx.x / TEAM, lane = threadIdx.x % TEAM;
-    const int group = lane / GROUP, row_lane = lane % GROUP / SIDE_LANES, side_lane = lane % SIDE_LANES;
-    Shared& shared = teams[team];
-    const i32 parts = SPLIT ? system.parts : 1, size = SPLIT ? system.block_size : TILE;
-    const i32 slots = system.schedule.row_count * parts;
-
-    const i32 panel, first_slot;
-    // Teams past the end shadow the last strip, but take no links and store nothing.
-    const bool live = team < slots - first_slot;
-    const i32 slot = live ? first_slot + team : slots - 1, position = slot / parts, part = slot % parts;
-    const Row row = system.schedule.rows[position];
-    const i32 first_link = system.schedule.first_link(position);
-    const i32 first_level = system.schedule.rows[first_slot / parts].level;
-    T* const cells = system.cells + i64(panel) * slots * CELL;
+    const Place strip;
+    Shared& shared = teams[strip.team];
+    const int group = strip.lane / GROUP, row_lane = strip.lane % GROUP / WIDTH, side = strip.lane % WIDTH;
 
     // The strip's tiles are those of its row's links, then those left of it in the diagonal block.
-    const i32 linked_tiles = (row.end - first_link) * parts;
-    const i32 tile_count = live ? linked_tiles + (row.diagonal == ABSENT ? 0 : part) : 0;
+    const i32 linked_tiles = (strip.row.end - strip.first_link) * strip.parts;
+    const i32 tile_count = strip.live ? linked_tiles + (strip.row.diagonal == ABSENT ? 0 : strip.part) : 0;
     // Passes are aligned to the end, so that the tiles whose solutions come last are all held at once.
     i32 next_tile = tile_count - larger(divide_up(tile_count, PASS), 1) * PASS + group;
+    bool has_passes = false;  // whether any group in the wave has tiles left to fetch
 
-    i32 sources[LINKS];  // the slot of the solution that each held tile multiplies
-    i32 due[LINKS];      // the turn in which that can be read, or NEVER once it has been used
-    Share solutions[LINKS] = {}, sum = {};
-    bool has_passes;  // whether any group in the wave has tiles left to fetch
-
-    DEVICE Solve(const System<T>& system, Shared* teams, u32 ticket)
-        : system(system), teams(teams), panel(ticket % system.panels), first_slot(ticket / system.panels * TEAMS) {}
+    i32 sources[HELD] = {};  // the slot of the solution that each held tile multiplies
+    i32 due[HELD] = {};      // the turn in which that can be read (0 if it is far), or NEVER once it has been used
+    Share polled[HELD] = {}, sum = {};
 
     DEVICE static void run(const Arguments& system, i64) {
         __shared__ Shared teams[TEAMS];
         __shared__ u32 ticket;
         if (threadIdx.x == 0) ticket = system.progress.take_ticket();
         __syncthreads();
-        Solve(system, teams, ticket).solve();
+        Solve{system, teams, Place(system, ticket)}.solve();
     }
 
     DEVICE void solve() {
-        const i32 last_slot = first_slot + smaller(TEAMS, slots - first_slot) - 1;
-        const i32 last_turn = turn_of(last_slot, system.schedule.rows[last_slot / parts].level, parts - 1);
-        // A strip whose latest source is far need not wait for its level's turn.
-        const bool has_near = tile_count > linked_tiles || (tile_count > 0 && last_linked_slot() >= first_slot);
-        const i32 own_turn = !live ? NEVER : has_near ? turn_of(slot, row.level, part) : 0;
-
+        const i32 own_turn = turn_to_finish(), last_turn = strip.last_turn();
         begin_pass();
-        fetch_right_sides();
-        if (row.diagonal != ABSENT) fetch_tile<TEAM>(shared.diagonal, row.diagonal, part, part, lane);
-        const T* gate = threadIdx.x == 0 ? gate_cell() : nullptr;
+        strip.fetch_right_sides(shared.cell);
+        strip.template fetch_tile<TEAM>(shared.diagonal, strip.row.diagonal, strip.part);
+        // Until the front is close, one thread polls for the whole block, which keeps the cache quiet.
+        const T* gate = threadIdx.x == 0 ? strip.gate() : nullptr;
         T at_gate = gate ? Published<T>::load(gate) : T(0);
         finish_copies();
         wave_sync();
@@ -93,24 +70,58 @@ struct Solve {
         for (; Published<T>::is_missing(at_gate); at_gate = Published<T>::load(gate)) pause(0);
         __syncthreads();
 
-        // Every vote and branch from here on delays the next level, so most are settled beforehand.
+        // Every vote and branch from here on delays the next level, so they are settled early where possible.
         const bool starts = wave_any(own_turn == 0);
         has_passes = wave_any(next_tile < tile_count);
         do subtract_far();
         while (has_passes && advance());
-        if (starts) finish(own_turn == 0);
-        if (last_turn > 0) {
-            const i32 wave_first = -wave_largest(-smaller(own_turn, first_due()));
-            const i32 wave_last = wave_largest(live ? own_turn : 0);
-            for (i32 turn = 1; turn <= last_turn; ++turn) {
-                __syncthreads();
-                if (turn < wave_first || turn > wave_last) continue;
-                do subtract_near(turn);
-                while (has_passes && advance());
-                finish(own_turn == turn);
+        if (starts) {
+            Share x;
+            finish(x);
+            if (own_turn == 0) {
+                publish(x);
+                keep(x);
             }
         }
-        if (system.stores_x) store_x();
+        if (last_turn > 0) take_turns(own_turn, last_turn);
+        wave_sync();
+        if (system.stores_x) strip.store_x(shared.cell);
+    }
+
+    // A strip whose latest source is far need not wait for its level's turn.
+    DEVICE i32 turn_to_finish() const {
+        if (!strip.live) return NEVER;
+        const i32 latest = linked_tiles > 0 ? system.schedule.links[strip.row.end - 1].position : -1;
+        const bool has_near = tile_count > linked_tiles || (latest + 1) * strip.parts > strip.first_slot;
+        return has_near ? strip.turn_of(strip.slot, strip.row.level, strip.part) : 0;
+    }
+
+    DEVICE void take_turns(i32 own_turn, i32 last_turn) {
+        const i32 wave_first = -wave_largest(-first_due()), wave_last = wave_largest(strip.live ? own_turn : 0);
+        const auto turns = [&](auto subtract) {
+            for (i32 turn = 1; turn <= last_turn; ++turn) {
+                if (wave_first <= turn && turn <= wave_last) {
+                    subtract(turn);
+                    Share x;
+                    finish(x);
+                    if (own_turn == turn) keep(x);
+                }
+                __syncthreads();
+            }
+        };
+        // Most blocks hold all their near tiles already, and run a loop with no fetching in it.
+        if (!__syncthreads_or(has_passes)) {
+            turns([&](i32 turn) { subtract_near(turn); });
+        } else {
+            turns([&](i32 turn) {
+                do subtract_near(turn);
+                while (advance());
+            });
+        }
+        // Later blocks need the last turn's results, so they lose little by getting the others with them.
+        Share x = {};
+        for_rows([&](int i, int r) { x[i] = shared.cell[r][side]; });
+        if (strip.live && own_turn > 0) publish(x);
     }
 
     DEVICE static i32 wave_largest(i32 value) {
@@ -118,197 +129,44 @@ struct Solve {
         return value;
     }
 
-    DEVICE i32 last_linked_slot() const { return (system.schedule.links[row.end - 1].position + 1) * parts - 1; }
-
-    // Both bounds grow along every dependency, and so does the smaller.
-    DEVICE i32 turn_of(i32 slot, i32 level, i32 part) const {
-        return smaller(slot - first_slot, (level - first_level) * parts + part);
-    }
-
-    // A cell some levels back. Until it is ready one thread polls for the whole block, which keeps the cache quiet.
-    DEVICE const T* gate_cell() const {
-        const i32 *starts = system.schedule.level_starts, level = row.level - system.gate_levels;
-        if (level < 0) return nullptr;
-        const i32 gate = smaller(starts[level] + (position - starts[row.level]), starts[level + 1] - 1);
-        return cells + i64(gate) * parts * CELL;
-    }
-
-    DEVICE int own_row(int i) const { return row_lane + i * ROW_LANES; }
-    DEVICE int own_side(int j) const { return side_lane + j * SIDE_LANES; }
-
-    // Calls body(i, j, row, side) for each entry of this lane's share.
-    template <class Body> DEVICE void for_share(Body body) const {
+    // Calls body(place in a Share, row) for each of this lane's rows.
+    template <class Body> DEVICE void for_rows(Body body) const {
         UNROLL for (int i = 0; i < ROWS; ++i) {
-            if (TILE % ROW_LANES != 0 && own_row(i) >= TILE) continue;
-            UNROLL for (int j = 0; j < SIDES; ++j) body(i, j, own_row(i), own_side(j));
+            const int r = row_lane + i * ROW_LANES;
+            if (TILE % ROW_LANES == 0 || r < TILE) body(i, r);
         }
     }
 
-    // Calls body(entry of the cell, its place in B or X, whether that exists) with lanes running along memory.
-    template <class Entry, class Body> DEVICE void for_cell(const Sides<Entry>& matrix, Body body) const {
-        if (matrix.row_step == 1) for_cell<true>(Sides<Entry>{matrix.first, 1, matrix.side_step}, body);
-        else for_cell<false>(Sides<Entry>{matrix.first, matrix.row_step, 1}, body);
-    }
-
-    template <bool BY_COLUMNS, class Entry, class Body> DEVICE void for_cell(Sides<Entry> matrix, Body body) const {
-        constexpr int LINE = BY_COLUMNS ? TILE : WIDTH;
-        const i32 first_side = panel * WIDTH, sides = row.index == ABSENT ? 0 : system.sides - first_side;
-        matrix.first = &matrix(row.index * size, first_side);
-        UNROLL for (int step = 0; step < CELL; step += TEAM) {
-            if (CELL % TEAM != 0 && step + lane >= CELL) continue;
-            // Where lines divide the team evenly, each step moves a lane's place by a constant.
-            const u32 entry = TEAM % LINE == 0 ? lane : step + lane;
-            const i32 line = entry / LINE + (TEAM % LINE == 0 ? step / LINE : 0), along = entry % LINE;
-            const i32 down = BY_COLUMNS ? along : line, across = BY_COLUMNS ? line : along;
-            const i32 in_block = part * TILE + down;
-            const bool exists = across < sides && (!SPLIT || in_block < size);
-            body(shared.cell[down][across], &matrix(system.mirror(in_block), across), exists);
+    DEVICE void gather(Column& column, const Share& share) const {
+        UNROLL for (int r = 0; r < TILE; ++r) {
+            const T held = share[r / ROW_LANES];
+            column[r] = ROW_LANES == 1 ? held : from_lane(held, r % ROW_LANES * WIDTH + side, GROUP);
         }
     }
 
-    DEVICE void fetch_right_sides() {
-        for_cell(system.b, [](T& entry, const T* place, bool exists) {
-            if (exists) start_entry_copy(&entry, place);
-            else entry = T(0);
-        });
-    }
-
-    DEVICE void store_x() {
-        wave_sync();
-        for_cell(system.x, [&](T& entry, T* place, bool exists) {
-            if (live && exists) *place = conjugate_if(system.conjugated, entry);
-        });
-    }
-
-    // Starts copying one tile of a block, shared among LANES lanes that run along memory.
-    template <int LANES> DEVICE void fetch_tile(Tile& tile, i32 block, i32 row_part, i32 column_part, int copier) const {
-        const i32 first_line = (system.by_rows ? row_part : column_part) * TILE;
-        const i32 first_along = (system.by_rows ? column_part : row_part) * TILE;
-        const T* origin = system.blocks + i64(block) * (size * size) + (system.mirrored ? size * size - 1 : 0);
-        const i32 direction = system.mirrored ? -1 : 1;
-        UNROLL for (int step = 0; step < TILE * TILE; step += LANES) {
-            const u32 entry = step + copier;
-            if (TILE * TILE % LANES != 0 && entry >= TILE * TILE) continue;
-            const i32 line = entry / TILE, along = entry % TILE;
-            T* place = system.by_rows ? &tile[along][line] : &tile[line][along];
-            if (SPLIT && (first_line + line >= size || first_along + along >= size)) *place = T(0);
-            else start_entry_copy(place, origin + direction * ((first_line + line) * size + first_along + along));
-        }
-    }
-
-    // Starts every load of this group's next LINKS tiles at once.
+    // Starts every load of this group's next HELD tiles at once.
     DEVICE void begin_pass() {
-        Link links[LINKS];
-        UNROLL for (int k = 0; k < LINKS; ++k) {
-            const i32 tile = next_tile + k * LINK_LANES;
-            links[k] = {position, row.diagonal};
-            if (tile >= 0 && (!SPLIT || tile < linked_tiles)) links[k] = system.schedule.links[first_link + tile / parts];
+        Link links[HELD];
+        UNROLL for (int k = 0; k < HELD; ++k) {
+            const i32 tile = next_tile + k * GROUPS;
+            const bool is_linked = tile >= 0 && (!SPLIT || tile < linked_tiles);
+            const Link own = {strip.position, strip.row.diagonal};
+            links[k] = is_linked ? system.schedule.links[strip.first_link + tile / strip.parts] : own;
         }
-        UNROLL for (int k = 0; k < LINKS; ++k) {
-            const i32 tile = next_tile + k * LINK_LANES, column_part = tile % parts;
-            sources[k] = links[k].position * parts + column_part;
+        UNROLL for (int k = 0; k < HELD; ++k) {
+            const i32 tile = next_tile + k * GROUPS, part = tile % strip.parts;
             due[k] = NEVER;
             if (tile < 0) continue;
-            fetch_tile<GROUP>(shared.tiles[k][group], links[k].block, part, column_part, lane % GROUP);
-            if (is_far(k)) {
+            sources[k] = links[k].position * strip.parts + part;
+            strip.template fetch_tile<GROUP>(shared.tiles[k][group], links[k].block, part);
+            if (sources[k] < strip.first_slot) {
                 due[k] = 0;
                 poll(k);
             } else {
-                due[k] = turn_of(sources[k], system.schedule.rows[links[k].position].level, column_part) + 1;
+                due[k] = strip.turn_of(sources[k], system.schedule.rows[links[k].position].level, part) + 1;
             }
         }
         next_tile += PASS;
-    }
-
-    DEVICE bool is_far(int k) const { return sources[k] < first_slot; }
-
-    DEVICE i32 first_due() const {
-        i32 first = NEVER;
-        UNROLL for (int k = 0; k < LINKS; ++k) first = smaller(first, due[k]);
-        return first;
-    }
-
-    DEVICE void poll(int k) {
-        const T* cell = cells + i64(sources[k]) * CELL;
-        for_share([&](int i, int j, int r, int side) { solutions[k][i][j] = Published<T>::load(cell + r * WIDTH + side); });
-    }
-
-    // Only far tiles are due in turn 0.
-    DEVICE bool is_awaited(int k) const {
-        bool missing = false;
-        for_share([&](int i, int j, int, int) { missing |= Published<T>::is_missing(solutions[k][i][j]); });
-        return due[k] == 0 && missing;
-    }
-
-    // A row whose pivot needs a shift takes it whole, so that substitution only multiplies by reciprocals.
-    DEVICE void prepare_diagonal() {
-        for (int r = lane; r < TILE; r += TEAM) {
-            if (row.diagonal == ABSENT) {
-                for (int column = 0; column < TILE; ++column) shared.diagonal[column][r] = T(0);
-            }
-            const bool counts = !system.unit_diagonal && row.index != ABSENT && part * TILE + r < size;
-            const T pivot = counts ? shared.diagonal[r][r] : T(1);
-            if (pivot == T(0)) system.progress.report_zero_pivot(row.index);
-            const Divisor<T> divisor = Divisor<T>::of(pivot);
-            shared.reciprocals[r] = divisor.reciprocal;
-            shared.shifts[r] = divisor.shift;
-            if (divisor.shift == 1) continue;
-            ROLLED for (int column = 0; column < r; ++column) shared.diagonal[column][r] *= divisor.shift;
-        }
-    }
-
-    DEVICE void start_sum() {
-        const T alpha = conjugate_if(system.conjugates_alpha, system.alpha.get());
-        for_share([&](int i, int j, int r, int side) {
-            sum[i][j] = group == 0 ? conjugate_if(system.conjugated, alpha * shared.cell[r][side]) : T(0);
-        });
-    }
-
-    // Gives each lane of a group every row of its sides.
-    DEVICE void gather(Columns& columns, const Share& share) const {
-        UNROLL for (int r = 0; r < TILE; ++r) {
-            const int holder = r % ROW_LANES * SIDE_LANES + side_lane;
-            UNROLL for (int j = 0; j < SIDES; ++j) {
-                columns[r][j] = ROW_LANES == 1 ? share[r / ROW_LANES][j] : from_lane(share[r / ROW_LANES][j], holder, GROUP);
-            }
-        }
-    }
-
-    // Takes held tile k, times the solution known(row, j), from the sum.
-    template <class Known> DEVICE void subtract(int k, Known known) {
-        const Tile& tile = shared.tiles[k][group];
-        UNROLL for (int column = 0; column < TILE; ++column) {
-            for_share([&](int i, int j, int r, int) {
-                sum[i][j] = multiply_add(-tile[column][r], known(column, j), sum[i][j]);
-            });
-        }
-        due[k] = NEVER;
-    }
-
-    // The whole wave waits together: a lane that waited alone could hold up the one that it waits for.
-    DEVICE void subtract_far() {
-        for (;;) {
-            bool awaited[LINKS], any = false;
-            UNROLL for (int k = 0; k < LINKS; ++k) any |= awaited[k] = is_awaited(k);
-            if (!wave_any(any)) break;
-            pause(0);
-            UNROLL for (int k = 0; k < LINKS; ++k) {
-                if (awaited[k]) poll(k);
-            }
-        }
-        UNROLL for (int k = 0; k < LINKS; ++k) {
-            Columns known;
-            gather(known, solutions[k]);
-            if (due[k] == 0) subtract(k, [&](int r, int j) { return known[r][j]; });
-        }
-    }
-
-    DEVICE void subtract_near(i32 turn) {
-        UNROLL for (int k = 0; k < LINKS; ++k) {
-            if (due[k] > turn) continue;
-            const Shared& source = teams[sources[k] - first_slot];
-            subtract(k, [&](int r, int j) { return source.cell[r][own_side(j)]; });
-        }
     }
 
     // Fetches the next pass for the groups that have used up theirs. False if there are none.
@@ -324,33 +182,103 @@ struct Solve {
         return true;
     }
 
-    // Adds up the groups' sums, substitutes through the diagonal tile, and publishes the result if `now`.
-    // Each lane substitutes whole columns, which is quicker than an exchange at every step.
-    DEVICE void finish(bool now) {
-        Share total = {};
-        for_share([&](int i, int j, int r, int) { total[i][j] = sum[i][j] * shared.shifts[r]; });
-        UNROLL for (int step = GROUP; step < TEAM; step *= 2) {
-            UNROLL for (int entry = 0; entry < ROWS * SIDES; ++entry) {
-                total[entry / SIDES][entry % SIDES] += from_lane_xor(total[entry / SIDES][entry % SIDES], step);
-            }
-        }
-        Columns x;
-        gather(x, total);
-        if (!now || group != 0) return;
+    DEVICE i32 first_due() const {
+        i32 first = NEVER;
+        UNROLL for (int k = 0; k < HELD; ++k) first = smaller(first, due[k]);
+        return first;
+    }
 
+    DEVICE void poll(int k) {
+        const T* cell = strip.published(sources[k]) + side;
+        for_rows([&](int i, int r) { polled[k][i] = Published<T>::load(cell + r * WIDTH); });
+    }
+
+    // A row whose pivot needs a shift takes it whole, so that substitution only multiplies by reciprocals.
+    DEVICE void prepare_diagonal() {
+        for (int r = strip.lane; r < TILE; r += TEAM) {
+            const bool counts = !system.unit_diagonal && strip.row.index != ABSENT && strip.part * TILE + r < strip.size;
+            const T pivot = !counts ? T(1) : strip.row.diagonal == ABSENT ? T(0) : shared.diagonal[r][r];
+            if (pivot == T(0)) system.progress.report_zero_pivot(strip.row.index);
+            const Divisor<T> divisor = Divisor<T>::of(pivot);
+            shared.reciprocals[r] = divisor.reciprocal;
+            shared.shifts[r] = divisor.shift;
+            if (divisor.shift == 1) continue;
+            ROLLED for (int column = 0; column < r; ++column) shared.diagonal[column][r] *= divisor.shift;
+        }
+    }
+
+    DEVICE void start_sum() {
+        if (group != 0 || strip.row.index == ABSENT) return;
+        const T alpha = conjugate_if(system.conjugates_alpha, system.alpha.get());
+        for_rows([&](int i, int r) { sum[i] = conjugate_if(system.conjugated, alpha * shared.cell[r][side]); });
+    }
+
+    // Takes held tile k, times the solution known(row), from the sum.
+    template <class Known> DEVICE void subtract(int k, Known known) {
         UNROLL for (int column = 0; column < TILE; ++column) {
-            UNROLL for (int j = 0; j < SIDES; ++j) {
-                const T known = x[column][j] * shared.reciprocals[column];
-                if (column % ROW_LANES == row_lane) total[column / ROW_LANES][j] = known;
-                UNROLL for (int r = 0; r < TILE; ++r) {
-                    if (r > column) x[r][j] = multiply_add(-shared.diagonal[column][r], known, x[r][j]);
-                }
+            const T* entries = shared.tiles[k][group][column];
+            for_rows([&](int i, int r) { sum[i] = multiply_add(-entries[r], known(column), sum[i]); });
+        }
+        due[k] = NEVER;
+    }
+
+    // The whole wave waits together: a lane that waited alone could hold up the one that it waits for.
+    DEVICE void subtract_far() {
+        for (;;) {
+            bool awaited[HELD] = {}, any = false;
+            UNROLL for (int k = 0; k < HELD; ++k) {
+                for_rows([&](int i, int) { awaited[k] |= due[k] == 0 && Published<T>::is_missing(polled[k][i]); });
+                any |= awaited[k];
+            }
+            if (!wave_any(any)) break;
+            pause(0);
+            UNROLL for (int k = 0; k < HELD; ++k) {
+                if (awaited[k]) poll(k);
             }
         }
-        T* cell = cells + i64(slot) * CELL;
-        for_share([&](int i, int j, int r, int side) {
-            shared.cell[r][side] = total[i][j];
-            Published<T>::store(cell + r * WIDTH + side, total[i][j]);
-        });
+        UNROLL for (int k = 0; k < HELD; ++k) {
+            Column known;
+            gather(known, polled[k]);
+            if (due[k] == 0) subtract(k, [&](int r) { return known[r]; });
+        }
+    }
+
+    DEVICE void subtract_near(i32 turn) {
+        UNROLL for (int k = 0; k < HELD; ++k) {
+            if (due[k] <= turn) subtract(k, [&](int r) { return teams[sources[k] - strip.first_slot].cell[r][side]; });
+        }
+    }
+
+    // Adds up the groups' sums and substitutes through the diagonal tile. Each lane does that for the whole of its
+    // side, which is quicker than an exchange at every step.
+    DEVICE void finish(Share& x) const {
+        UNROLL for (int i = 0; i < ROWS; ++i) x[i] = T(0);
+        for_rows([&](int i, int r) { x[i] = sum[i] * shared.shifts[r]; });
+        UNROLL for (int step = GROUP; step < TEAM; step *= 2) {
+            UNROLL for (int i = 0; i < ROWS; ++i) x[i] += from_lane_xor(x[i], step);
+        }
+        Column rest;
+        gather(rest, x);
+        UNROLL for (int column = 0; column < TILE; ++column) {
+            const T known = rest[column] * shared.reciprocals[column];
+            if (column % ROW_LANES == row_lane) x[column / ROW_LANES] = known;
+            UNROLL for (int r = 0; r < TILE; ++r) {
+                if (r > column) rest[r] = multiply_add(-shared.diagonal[column][r], known, rest[r]);
+            }
+        }
+    }
+
+    DEVICE void keep(const Share& x) {
+        if (group == 0) for_rows([&](int i, int r) { shared.cell[r][side] = x[i]; });
+    }
+
+    // The groups share out the rows, since each store to a line that is being polled is slow.
+    DEVICE void publish(const Share& x) const {
+        UNROLL for (int first = 0; first < ROWS; first += GROUPS) {
+            T mine = x[first];
+            UNROLL for (int i = 0; i < ROWS; ++i) mine = i / GROUPS == first / GROUPS && i % GROUPS == group ? x[i] : mine;
+            const int r = row_lane + (first + group) * ROW_LANES;
+            if (r < TILE) Published<T>::store(strip.published(strip.slot) + r * WIDTH + side, mine);
+        }
     }
 };

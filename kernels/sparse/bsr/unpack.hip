@@ -14,7 +14,7 @@ template <class T, int THREADS_, int ENTRIES> struct Unpack {
         // Both are powers of two, and a panel is at least two wide.
         const int width = system.panel_width, width_bits = __ffs(width) - 1;
         const int height = ENTRIES >> width_bits, height_bits = __ffs(height) - 1;
-        const i64 rows = i64(system.schedule.row_count) * system.block_size;
+        const i64 rows = i64(system.schedule.matrix_rows) * system.block_size;
         const i64 panel = u32(block) % u32(system.panels), top = i64(u32(block) / u32(system.panels)) * height;
 
         for (int at = threadIdx.x; at < height; at += THREADS) {

@@ -11,7 +11,7 @@ use super::pattern::{Pattern, bucket_starts};
 pub struct Dependencies {
     /// The pattern of `op(A)`.
     pub pattern: Pattern,
-    /// If `op` transposes, the stored block behind each entry of `pattern`.
+    /// The stored block behind each entry of `pattern`, unless that is the entry's own number.
     origins: Option<Vec<i32>>,
     /// The triangle of `op(A)`.
     pub triangle: Triangle,
@@ -36,13 +36,16 @@ pub struct LevelOrder {
 impl Dependencies {
     /// Analyses `stored`, a triangle of the square `pattern`, or the transpose of that triangle.
     pub fn new(pattern: &Pattern, stored: Triangle, transposed: bool) -> Self {
-        let (pattern, origins, triangle) = if transposed {
-            let inside = |row, column| if stored == Triangle::Lower { column <= row } else { column >= row };
-            let (transpose, origins) = pattern.transposed(inside);
-            (transpose, Some(origins), stored.transposed())
-        } else {
-            (pattern.clone(), None, stored)
-        };
+        if !transposed {
+            return Self::of(pattern.clone(), None, stored);
+        }
+        let inside = |row, column| if stored == Triangle::Lower { column <= row } else { column >= row };
+        let (transpose, origins) = pattern.transposed(inside);
+        Self::of(transpose, Some(origins), stored.transposed())
+    }
+
+    /// Analyses a triangle of `pattern`, whose entries stand for the blocks `origins`.
+    pub fn of(pattern: Pattern, origins: Option<Vec<i32>>, triangle: Triangle) -> Self {
         let height = pattern.height();
         let (link_counts, levels) = (vec![0; height], vec![0; height]);
         let mut found =

@@ -65,7 +65,7 @@ pub unsafe fn factor(stream: &Stream, schedule: KernelSchedule, problem: &Factor
         row_room: row_room as i32,
         source_room: source_room as i32,
     };
-    let grid = Grid::new(matrix.block_rows.div_ceil(WAVES), WAVES * stream.target().wave)
+    let grid = Grid::new((schedule.row_count as usize).div_ceil(WAVES), WAVES * stream.target().wave)
         .with_shared(WAVES * (row_room + source_room) * block_bytes);
     // SAFETY: the caller vouches for the operands, and the schedule was made from a valid pattern.
     unsafe {

@@ -1,6 +1,7 @@
 //! The launches of the kernels in `kernels/sparse/bsr`.
 
 mod factor;
+mod long_rows;
 mod multiply;
 mod schedule;
 mod shape;

@@ -6,9 +6,10 @@ use hip_common::raw::Address;
 use hip_common::{Backend, Result};
 use rayon::prelude::*;
 
+use super::long_rows::with_partial_sums;
 use crate::bsr::dependencies::{Dependencies, LevelOrder};
 
-const ABSENT: i32 = -1;
+pub const ABSENT: i32 = -1;
 const ROWS_A_TASK: usize = 4096;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -32,7 +33,9 @@ struct Link {
 #[repr(C)]
 pub struct KernelSchedule {
     arrays: [Address; 4],
+    /// With the partial sums of long rows.
     pub row_count: i32,
+    matrix_rows: i32,
 }
 
 /// The room for the `Counters` at the start of a waiting kernel's scratch memory, which keeps what follows aligned.
@@ -51,18 +54,30 @@ pub struct Progress {
 pub struct Schedule {
     memory: Lasting,
     starts: [usize; 4],
-    row_count: usize,
+    row_count: i32,
+    matrix_rows: i32,
 }
 
 impl Schedule {
     /// Lays the schedule out and uploads it. This waits.
     pub fn new(backend: &Backend, dependencies: &Dependencies, order: &LevelOrder) -> Result<Self> {
-        let (rows, links) = rows_and_links(dependencies, order);
-        let arrays: [&[i32]; 4] = [cast_slice(&rows), cast_slice(&links), &order.positions, &order.starts];
+        let Some(extended) = with_partial_sums(dependencies) else {
+            let (rows, links) = rows_and_links(dependencies, order);
+            return Self::upload(backend, &rows, &links, &order.positions, &order.starts);
+        };
+        let order = extended.dependencies.level_order();
+        let (mut rows, links) = rows_and_links(&extended.dependencies, &order);
+        rows.iter_mut().for_each(|row| row.index = extended.originals[row.index as usize]);
+        let positions: Vec<i32> = extended.places.iter().map(|&place| order.positions[place as usize]).collect();
+        Self::upload(backend, &rows, &links, &positions, &order.starts)
+    }
+
+    fn upload(backend: &Backend, rows: &[Row], links: &[Link], positions: &[i32], levels: &[i32]) -> Result<Self> {
+        let arrays: [&[i32]; 4] = [cast_slice(rows), cast_slice(links), positions, levels];
         let bytes_before = |array: usize| scratch_bytes(arrays[..array].iter().map(|&array| Some(size_of_val(array))));
         let starts = [0, bytes_before(1)?, bytes_before(2)?, bytes_before(3)?];
         let memory = Lasting::new(backend, bytes_before(4)?)?;
-        let schedule = Self { memory, starts, row_count: rows.len() };
+        let schedule = Self { memory, starts, row_count: rows.len() as i32, matrix_rows: positions.len() as i32 };
         for (address, array) in schedule.on(backend)?.arrays.into_iter().zip(arrays) {
             // SAFETY: the allocation has room for each array at its start.
             unsafe { backend.write(address, array) }?;
@@ -73,7 +88,11 @@ impl Schedule {
     /// The schedule for a launch on `backend`, which must be on its device.
     pub fn on(&self, backend: &Backend) -> Result<KernelSchedule> {
         let first = self.memory.address_on(backend, "the plan")?;
-        Ok(KernelSchedule { arrays: self.starts.map(|start| first.plus(start)), row_count: self.row_count as i32 })
+        Ok(KernelSchedule {
+            arrays: self.starts.map(|start| first.plus(start)),
+            row_count: self.row_count,
+            matrix_rows: self.matrix_rows,
+        })
     }
 }
 

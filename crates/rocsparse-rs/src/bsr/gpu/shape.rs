@@ -5,6 +5,13 @@ use hip_common::gpu::Target;
 
 /// The most right sides in a panel. Every panel's width divides it.
 pub const WIDEST_PANEL: usize = 32;
+/// The most lanes in a team: a wave on any card.
+const WIDEST_TEAM: usize = 32;
+/// Up to this size, a lane takes all the rows of its side, even if that leaves lanes idle.
+const SMALL_COLUMN_BYTES: usize = 32;
+/// What a kernel may declare on any card, less a little for its own use.
+const SHARED_BYTES: usize = 47 << 10;
+const REGISTER_FILE: usize = 1 << 16;
 
 /// How a block is cut into square tiles that fit in registers.
 #[derive(Clone, Copy, Debug)]
@@ -36,46 +43,60 @@ pub struct Workload {
 #[derive(Clone, Copy, Debug)]
 pub struct Shape {
     pub tiling: Tiling,
-    pub side_lanes: usize,
-    pub sides: usize,
+    pub width: usize,
     pub row_lanes: usize,
-    pub link_lanes: usize,
-    pub links: usize,
+    pub groups: usize,
+    pub held: usize,
     pub teams: usize,
     pub resident: usize,
-    /// How many levels from a thread block the front must be before all its lanes start to poll.
-    pub gate_levels: usize,
 }
 
 impl Shape {
     pub fn new(target: &Target, precision: Precision, block_size: usize, sides: usize, workload: Workload) -> Self {
-        let tiling = Tiling::new(precision, block_size);
-        let width = sides.next_power_of_two().min(WIDEST_PANEL);
-        let row_lanes = if width <= 4 { tiling.tile.next_power_of_two() } else { 1 };
-        let link_lanes = if width == 1 { 2 } else { 1 };
-        let links = if link_lanes == 1 { 3 } else { 2 };
-        let teams = (128 / (width * row_lanes * link_lanes)).min(if tiling.tile > 4 { 8 } else { 64 });
-        let _ = (target, workload.rows_a_level, workload.links_a_row);
-        let shape = Self {
-            tiling,
-            side_lanes: width,
-            sides: 1,
-            row_lanes,
-            link_lanes,
-            links,
-            teams,
-            resident: 4,
-            gate_levels: 3,
-        };
-        shape
-    }
+        let tiling @ Tiling { tile, parts } = Tiling::new(precision, block_size);
+        let is_small = tile * precision.bytes().max(size_of::<f64>()) <= SMALL_COLUMN_BYTES;
+        let tiles = (workload.links_a_row * parts + parts - 1).max(3);
+        // Where one large thread block can hold two levels or more, results pass faster within it.
+        let is_chain = workload.rows_a_level * parts <= if is_small { 32 } else { 8 };
 
-    /// The right sides in a panel.
-    pub fn width(&self) -> usize {
-        self.side_lanes * self.sides
+        // A chain leaves most of the card idle, so its panels are as narrow as two thread blocks for each allow.
+        let wanted_width = if is_chain { (2 * sides).div_ceil(target.multiprocessors).min(sides) } else { sides };
+        let width = wanted_width.next_power_of_two().min(WIDEST_PANEL);
+        let row_lanes = if is_small || width > 8 { 1 } else { tile.next_power_of_two().min(WIDEST_TEAM / width) };
+
+        // More groups shorten a strip's time, and fewer put more strips in flight.
+        let fills_card = workload.rows_a_level * parts * sides >= 128 * target.multiprocessors;
+        let tiles_a_group = match is_small {
+            true if fills_card && width >= 8 => 3,
+            true => 1,
+            false if is_chain => 3,
+            false => 2,
+        };
+        let groups = tiles.div_ceil(tiles_a_group).next_power_of_two().min(WIDEST_TEAM / (width * row_lanes));
+        let held = tiles.div_ceil(groups).min(3);
+
+        let team = width * row_lanes * groups;
+        let entries = (groups * held + 1) * tile * (tile + 2) + tile * (width + 3);
+        let fitting_teams = 1 << (SHARED_BYTES / (entries * precision.bytes() + 16)).ilog2();
+        let wanted_threads = if is_chain {
+            256
+        } else if width == 1 {
+            64
+        } else {
+            128
+        };
+        let threads = (team * fitting_teams).min(wanted_threads).max(target.wave);
+        let registers = match (is_small, row_lanes) {
+            _ if is_chain => 255,
+            (true, _) => 64,
+            (false, 1) => 128,
+            (false, _) => 80,
+        };
+        let resident = REGISTER_FILE / (registers * threads);
+        Self { tiling, width, row_lanes, groups, held, teams: threads / team, resident }
     }
 
     pub fn threads(&self) -> usize {
-        self.side_lanes * self.row_lanes * self.link_lanes * self.teams
+        self.width * self.row_lanes * self.groups * self.teams
     }
 }

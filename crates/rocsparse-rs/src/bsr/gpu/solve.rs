@@ -4,6 +4,7 @@ use hip_common::gpu::{Grid, Instance, Kernel, Stream};
 use hip_common::raw::{Address, KernelCoefficient, RawMatrices};
 use hip_common::{Backend, Diagonal, Error, Order, Precision, Result, Triangle, sources};
 
+use super::long_rows::most_partial_sums;
 use super::schedule::{COUNTER_BYTES, KernelSchedule, Progress};
 use super::shape::{Shape, Tiling, WIDEST_PANEL, Workload};
 use crate::bsr::analysis::Analysis;
@@ -13,6 +14,7 @@ static SOLVE: Kernel<Arguments> = Kernel::new(
     "Solve",
     sources![
         "sparse/bsr/solve.hip",
+        "sparse/bsr/strip.h",
         "sparse/bsr/system.h",
         "sparse/bsr/schedule.h",
         "sparse/bsr/entries.h",
@@ -22,6 +24,11 @@ static SOLVE: Kernel<Arguments> = Kernel::new(
 static UNPACK: Kernel<Arguments> =
     Kernel::new("Unpack", sources!["sparse/bsr/unpack.hip", "sparse/bsr/system.h", "sparse/bsr/schedule.h"]);
 
+/// How near, in levels, the front must be to a thread block before all its lanes start to poll.
+const GATE_LEVELS: i32 = 3;
+/// X is stored by the solve itself if the cache can gather its scattered pieces, or each piece is this long.
+const CACHED_X_BYTES: usize = 16 << 20;
+const LONG_PIECE_BYTES: usize = 64;
 const UNPACK_THREADS: usize = 256;
 const UNPACK_ENTRIES: usize = 2048;
 
@@ -66,9 +73,8 @@ impl Sides {
 }
 
 pub fn solve_kernel(precision: Precision, shape: &Shape) -> Instance<Arguments> {
-    let &Shape { tiling, side_lanes, sides, row_lanes, link_lanes, links, teams, resident, .. } = shape;
-    let split = tiling.is_split().into();
-    SOLVE.of(precision, [tiling.tile, split, side_lanes, sides, row_lanes, link_lanes, links, teams, resident])
+    let &Shape { tiling, width, row_lanes, groups, held, teams, resident } = shape;
+    SOLVE.of(precision, [tiling.tile, tiling.is_split().into(), width, row_lanes, groups, held, teams, resident])
 }
 
 pub fn unpack_kernel(precision: Precision) -> Instance<Arguments> {
@@ -76,9 +82,15 @@ pub fn unpack_kernel(precision: Precision) -> Instance<Arguments> {
 }
 
 /// The scratch bytes that suffice for up to `sides` right sides, whatever the pattern.
-pub fn solve_scratch(precision: Precision, block_rows: usize, block_size: usize, sides: usize) -> Option<usize> {
+pub fn solve_scratch(
+    precision: Precision,
+    (block_rows, blocks): (usize, usize),
+    block_size: usize,
+    sides: usize,
+) -> Option<usize> {
     let padded_sides = sides.checked_next_multiple_of(sides.min(WIDEST_PANEL).next_power_of_two())?;
-    scratch_for(precision, block_rows, Tiling::new(precision, block_size), padded_sides)
+    let rows = block_rows + most_partial_sums(block_rows, blocks);
+    scratch_for(precision, rows, Tiling::new(precision, block_size), padded_sides)
 }
 
 fn scratch_for(precision: Precision, block_rows: usize, tiling: Tiling, padded_sides: usize) -> Option<usize> {
@@ -94,14 +106,16 @@ pub unsafe fn solve(stream: &Stream, schedule: KernelSchedule, analysis: &Analys
     let workload =
         Workload { rows_a_level: block_rows / analysis.levels, links_a_row: analysis.links.div_ceil(block_rows) };
     let shape = Shape::new(stream.target(), precision, layout.size, sides, workload);
-    let (width, panels) = (shape.width(), sides.div_ceil(shape.width()));
-    let solving_blocks = (block_rows * shape.tiling.parts).div_ceil(shape.teams) * panels;
+    let (width, panels) = (shape.width, sides.div_ceil(shape.width));
+    let scheduled_rows = schedule.row_count as usize;
+    let solving_blocks = (scheduled_rows * shape.tiling.parts).div_ceil(shape.teams) * panels;
     let unpacking_blocks = (block_rows * layout.size).div_ceil(UNPACK_ENTRIES / width) * panels;
-    let scratch_bytes = scratch_for(precision, block_rows, shape.tiling, panels * width)
+    let scratch_bytes = scratch_for(precision, scheduled_rows, shape.tiling, panels * width)
         .filter(|_| u32::try_from(solving_blocks.max(unpacking_blocks)).is_ok() && i32::try_from(sides).is_ok())
         .ok_or_else(|| Error::overflow(format!("a solve of {block_rows} block rows and {sides} right sides")))?;
 
-    let stores_x = width == 1 || system.x.order == Order::RowMajor;
+    let is_scattered = system.x.order == Order::ColumnMajor && shape.tiling.tile * precision.bytes() < LONG_PIECE_BYTES;
+    let stores_x = !is_scattered || width == 1 || scratch_bytes <= CACHED_X_BYTES;
     let arguments = Arguments {
         schedule,
         progress: Progress { counters: scratch, zero_pivot },
@@ -116,7 +130,7 @@ pub unsafe fn solve(stream: &Stream, schedule: KernelSchedule, analysis: &Analys
         sides: sides as i32,
         panel_width: width as i32,
         panels: panels as i32,
-        gate_levels: shape.gate_levels as i32,
+        gate_levels: GATE_LEVELS,
         by_rows: layout.order == Order::RowMajor,
         mirrored: system.triangle == Triangle::Upper,
         conjugated: system.conjugated,

@@ -154,7 +154,7 @@ impl<'a> Bsrsm<'a> {
         let (mb, block_dim, nrhs) = (self.mb as usize, self.block_dim as usize, self.nrhs as usize);
         let bytes = match backend {
             Backend::Cpu => cpu::solve_scratch(self.precision, mb, block_dim, nrhs),
-            Backend::Gpu(_) => gpu::solve_scratch(self.precision, mb, block_dim, nrhs),
+            Backend::Gpu(_) => gpu::solve_scratch(self.precision, (mb, self.nnzb as usize), block_dim, nrhs),
         };
         let what = || format!("the buffer for {mb} block rows of {block_dim} and {nrhs} right sides");
         bytes.filter(|&bytes| bytes <= isize::MAX as usize).ok_or_else(|| Error::overflow(what()))
