@@ -26,3 +26,40 @@ DEVICE void prefetch(const void* address) {
     asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
 #endif
 }
+
+// Starts a copy of BYTES bytes, aligned to that, of which only the first `wanted` are read. The rest become zero.
+template <int BYTES> DEVICE void start_padded_copy(void* shared, const void* global, int wanted) {
+#if __CUDA_ARCH__ >= 800
+    const u32 place = u32(__cvta_generic_to_shared(shared));
+    if constexpr (BYTES == 16)
+        asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" : : "r"(place), "l"(global), "r"(wanted) : "memory");
+    else
+        asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;"
+                     :
+                     : "r"(place), "l"(global), "n"(BYTES), "r"(wanted)
+                     : "memory");
+#else
+    struct __attribute__((may_alias, aligned(BYTES))) Words {
+        u32 word[BYTES / sizeof(u32)];
+    };
+    const Words* from = static_cast<const Words*>(global);
+    Words words = {};
+    if (wanted == BYTES) words = *from;
+    else UNROLL for (int i = 0; i < int(BYTES / sizeof(u32)); i++) if (i * int(sizeof(u32)) < wanted) words.word[i] = from->word[i];
+    *static_cast<Words*>(shared) = words;
+#endif
+}
+
+// Makes one group of the copies that this thread has started since the last.
+DEVICE void close_copies() {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.commit_group;" : : : "memory");
+#endif
+}
+
+// Like `finish_copies`, but the last GROUPS groups may go on.
+template <int GROUPS> DEVICE void finish_copies_but() {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.wait_group %0;" : : "n"(GROUPS) : "memory");
+#endif
+}

@@ -6,7 +6,7 @@
 #pragma once
 #include "common/wave.h"
 
-constexpr int TILE = 8, TEAM = 32;
+constexpr int TILE = 8, SLICE = 4, TEAM = 32;
 
 // What tiles of T are computed in. Where f64 matrix instructions exist they are the fastest exact way for f32 too.
 template <class T> using Widened = Conditional<ROC_F64_MATRIX, Conditional<IS_COMPLEX<T>, Complex<double>, double>, T>;
@@ -89,6 +89,27 @@ DEVICE void subtract_product(Tile<T> (&c)[COLUMNS][ROWS], const T (&a)[ROWS], co
             UNROLL for (int j = FIRST; j < COLUMNS; j++) UNROLL for (int slice = 0; slice < 2; slice++) {
                 const T right = -conjugate(from_lane(b[j], 4 * tile_column(slice) + inner, TEAM));
                 UNROLL for (int i = WHICH == Tiles::LOWER ? j : 0; i < ROWS; i++)
+                    c[j][i].slice[slice] = multiply_add(left[i], right, c[j][i].slice[slice]);
+            }
+        }
+    }
+}
+
+// c -= a bᴴ for one slice of columns that any lane can read, as `a(row, column)` and `b(row, column)`.
+template <int FIRST = 0, class T, int COLUMNS, int ROWS, class A, class B>
+DEVICE void subtract_product_of(Tile<T> (&c)[COLUMNS][ROWS], A a, B b) {
+    T left[ROWS];
+    if constexpr (HAS_MATRIX_INSTRUCTION<T>) {
+        T right[COLUMNS];
+        UNROLL for (int i = 0; i < ROWS; i++) left[i] = T(a(i * TILE + tile_row(), threadIdx.x % SLICE));
+        UNROLL for (int j = FIRST; j < COLUMNS; j++) right[j] = T(b(j * TILE + tile_row(), threadIdx.x % SLICE));
+        subtract_product<Tiles::ALL, FIRST>(c, left, right);
+    } else {
+        UNROLL for (int inner = 0; inner < SLICE; inner++) {
+            UNROLL for (int i = 0; i < ROWS; i++) left[i] = T(a(i * TILE + tile_row(), inner));
+            UNROLL for (int j = FIRST; j < COLUMNS; j++) UNROLL for (int slice = 0; slice < 2; slice++) {
+                const T right = -conjugate(T(b(j * TILE + tile_column(slice), inner)));
+                UNROLL for (int i = 0; i < ROWS; i++)
                     c[j][i].slice[slice] = multiply_add(left[i], right, c[j][i].slice[slice]);
             }
         }

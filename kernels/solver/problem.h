@@ -7,6 +7,10 @@ struct Info {
     void* address;
     bool wide;
 
+    DEVICE bool has_failed(i64 member) const {
+        return wide ? static_cast<const i64*>(address)[member] : static_cast<const i32*>(address)[member];
+    }
+
     DEVICE void set(i64 member, int pivot) const {
         if (wide) static_cast<i64*>(address)[member] = pivot;
         else static_cast<i32*>(address)[member] = pivot;

@@ -3,6 +3,7 @@
 mod cholesky;
 mod compare;
 mod devices;
+mod level3;
 mod measure;
 mod peers;
 mod replay;

@@ -13,7 +13,10 @@ use crate::steps::{Steps, plain};
 const LEAF: usize = 128;
 
 pub fn workspace(handle: &Handle, problem: &Problem) -> Result<usize> {
-    scratch_bytes([leaf_bytes(problem), Some(Substitution::workspace(handle.backend(), problem.n))])
+    scratch_bytes([
+        leaf_bytes(problem),
+        Some(Substitution::workspace(handle.backend(), &problem.sound_members(), problem.n)),
+    ])
 }
 
 fn leaf_bytes(problem: &Problem) -> Option<usize> {

@@ -15,6 +15,7 @@
 
 pub mod raw;
 
+mod blocked;
 mod cholesky;
 mod cpu;
 mod determinant;
@@ -31,3 +32,5 @@ pub use determinant::log_determinant;
 pub use gpu::sample_kernels;
 pub use hip_common::logging::session as log_session;
 pub use hip_common::prelude::{self, *};
+/// The BLAS that this crate is built on.
+pub use rocblas_rs as blas;

@@ -178,6 +178,6 @@ impl Call for Cholesky {
         }
         let problem = Problem::of(self, self.check_sizes()?);
         // SAFETY: the caller vouches for the operands.
-        unsafe { method::run(handle, &problem, scratch) }
+        unsafe { method::run(handle, self, &problem, scratch) }
     }
 }

@@ -8,6 +8,7 @@ use roc_tests::*;
 /// Each library's kernels: enough instances to reach every line that differs between cards.
 const LIBRARIES: &[fn(&Target) -> Vec<Variant>] = &[
     // One line for each library.
+    rocblas_rs::sample_kernels,
     rocsolver_rs::sample_kernels,
     rocsparse_rs::sample_kernels,
 ];

@@ -1,3 +1,5 @@
 //! rocsolver-rs on every device.
 
 mod cholesky;
+mod inverse;
+mod traces;

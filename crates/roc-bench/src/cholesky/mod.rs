@@ -9,16 +9,16 @@ mod systems;
 
 use std::fmt;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 pub use bands::{BANDS, tour};
-use hip_common::prelude::{Buffer, Field, Layout, Lower, Order, Precision, Rectangle, Triangle};
+use hip_common::prelude::{Buffer, Field, Lower, Precision, Triangle};
 use hip_common::raw::Form;
 use hip_common::with_field;
 use rocsolver_rs::raw::Routine;
 use rocsolver_rs::{posv_with_info, potrf_with_info, potri_with_info, potrs};
 use systems::{Random, Systems};
 
-use crate::measure::{Bench, Case, Measurement, Operand, Placement, Timing, epsilon, label, sectors, worse};
+use crate::measure::{Bench, Case, Grid, Measurement, Operand, Spacing, Timing, epsilon, label, worse};
 
 /// The shape of a call.
 #[derive(Clone, Copy, Debug)]
@@ -34,93 +34,11 @@ pub struct Problem {
     pub b: Spacing,
 }
 
-/// How an operand's matrices lie in memory. What is not given leaves no gap.
-#[derive(Clone, Copy, Debug)]
-pub struct Spacing {
-    pub order: Order,
-    pub ld: Option<usize>,
-    pub stride: Option<usize>,
-}
-
-/// An operand's matrices, with nothing left to default.
-#[derive(Clone, Copy)]
-struct Grid {
-    rows: usize,
-    columns: usize,
-    order: Order,
-    ld: usize,
-    placement: Placement,
-}
-
-impl Grid {
-    fn new(problem: &Problem, spacing: Spacing, columns: usize) -> Result<Self> {
-        let (Spacing { order, ld, stride }, rows) = (spacing, problem.n);
-        let (length, lines) = if order == Order::ColumnMajor { (rows, columns) } else { (columns, rows) };
-        let ld = ld.unwrap_or(length);
-        ensure!(ld >= length, "a leading dimension of {ld} is less than {length}");
-        let whole = ld.checked_mul(lines).with_context(|| format!("{ld} × {lines} elements overflow"))?;
-        let extent = whole.saturating_sub(ld - length);
-        let placement = Placement { form: problem.form, count: problem.count, extent, stride: stride.unwrap_or(whole) };
-        Ok(Self { rows, columns, order, ld, placement })
-    }
-
-    fn layout(&self) -> Layout<Rectangle> {
-        Layout::matrices(self.rows, self.columns).order(self.order).leading_dimension(self.ld)
-    }
-
-    /// Turns a row and a column into a place in a line and that line, or back.
-    fn oriented(&self, (first, second): (usize, usize)) -> (usize, usize) {
-        if self.order == Order::ColumnMajor { (first, second) } else { (second, first) }
-    }
-
-    fn index(&self, row: usize, column: usize) -> usize {
-        let (place, line) = self.oriented((row, column));
-        line * self.ld + place
-    }
-
-    /// Fills the matrices from `entry(member, row, column)`, and all that it leaves out with junk.
-    fn generate<T: Field>(
-        &self,
-        bench: &Bench,
-        entry: impl Fn(usize, usize, usize) -> Option<T> + Sync,
-    ) -> Result<Operand<T>> {
-        let (junk, ld) = (T::narrow((-777.0).into()), self.ld.max(1));
-        Operand::generate(bench, self.placement, |member, first, piece| {
-            let (mut place, mut line) = (first % ld, first / ld);
-            for element in piece {
-                let (row, column) = self.oriented((place, line));
-                let inside = row < self.rows && column < self.columns;
-                *element = inside.then(|| entry(member, row, column)).flatten().unwrap_or(junk);
-                (place, line) = if place + 1 == ld { (0, line + 1) } else { (place + 1, line) };
-            }
-        })
-    }
-
-    /// The bytes of one pass over the whole batch, or over a triangle of each member.
-    fn bytes(&self, precision: Precision, triangle: Option<Triangle>) -> usize {
-        let (length, lines) = self.oriented((self.rows, self.columns));
-        let used = |line: usize| match triangle {
-            None => 0..length,
-            Some(triangle) if (triangle == Lower) == (self.order == Order::ColumnMajor) => line..length,
-            Some(_) => 0..line + 1,
-        };
-        // Members' places within a sector repeat after eight at the most.
-        let Placement { count, stride, .. } = self.placement;
-        let members = count.clamp(1, 8);
-        let starts =
-            (0..members).flat_map(|member| (0..lines).map(move |line| (member * stride + line * self.ld, line)));
-        let bytes = |element: usize| element * precision.bytes();
-        let ranges = starts.map(|(start, line)| bytes(start + used(line).start)..bytes(start + used(line).end));
-        if stride == 0 { sectors(ranges.take(lines)) } else { sectors(ranges) * count / members }
-    }
-}
-
 impl Problem {
     /// Lower triangles and one right side, column-major and without gaps.
     pub fn new(routine: Routine, precision: Precision, n: usize, count: usize) -> Self {
-        let packed = Spacing { order: Order::ColumnMajor, ld: None, stride: None };
         let form = if count == 1 { Form::Plain } else { Form::Strided };
-        Self { routine, precision, triangle: Lower, form, n, nrhs: 1, count, a: packed, b: packed }
+        Self { routine, precision, triangle: Lower, form, n, nrhs: 1, count, a: Spacing::PACKED, b: Spacing::PACKED }
     }
 
     pub fn case(self) -> Case {
@@ -161,9 +79,9 @@ const MOST_CHECKED_ORDER: usize = 1024;
 
 impl<'a, T: Field, Data: Systems<T>> Trial<'a, T, Data> {
     fn new(bench: &'a Bench, problem: Problem, systems: Data) -> Result<Self> {
-        let Problem { routine, triangle, n, count, .. } = problem;
+        let Problem { routine, triangle, form, n, count, .. } = problem;
         let nrhs = if routine.solves() { problem.nrhs } else { 0 };
-        let grids = [Grid::new(&problem, problem.a, n)?, Grid::new(&problem, problem.b, nrhs)?];
+        let grids = [Grid::new(form, count, problem.a, (n, n))?, Grid::new(form, count, problem.b, (n, nrhs))?];
         let used = |row, column| if triangle == Lower { row >= column } else { row <= column };
         let a =
             grids[0].generate(bench, |member, row, column| used(row, column).then(|| systems.a(member, row, column)));

@@ -14,11 +14,11 @@ use hip_common::Device;
 use indicatif::{ProgressBar, ProgressStyle};
 use table::Row;
 
-use crate::cholesky;
 use crate::measure::{Bench, Case, Effort};
+use crate::{cholesky, level3};
 
 /// Each routine's bands.
-const BANDS: &[&[Band]] = &[cholesky::BANDS];
+const BANDS: &[&[Band]] = &[cholesky::BANDS, level3::BANDS];
 
 /// Enough to keep a compiler busy on each of many cores, and few enough for their operands to fit a card together.
 const MOST_CHECKS_AT_ONCE: usize = 8;

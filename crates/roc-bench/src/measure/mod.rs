@@ -1,11 +1,13 @@
 //! Measuring one problem: its data, its timer, and the verdict on its answers.
 
 mod bench;
+mod grid;
 mod noise;
 mod operand;
 
 use anyhow::{Context, Result, ensure};
 pub use bench::{Bench, Effort};
+pub use grid::{Grid, Spacing};
 use hip_common::Precision;
 pub use noise::Noise;
 pub use operand::{Operand, Placement};

@@ -11,7 +11,7 @@ use hip_common::raw::{Choice, Form};
 use hip_common::{Complex64, Order, Precision};
 
 use super::{Job, Routine, routines};
-use crate::cholesky::Spacing;
+use crate::measure::Spacing;
 
 /// Other spellings, each with the one that logs use.
 const ALIASES: &[(&str, &str)] = &[
@@ -155,7 +155,6 @@ impl Line {
         })
     }
 
-    #[allow(dead_code)]
     /// `--alpha` with `--alphai`, for the name `alpha`.
     pub fn scalar(&self, name: &str, default: f64) -> Result<Complex64> {
         let real = self.get(&format!("--{name}"), default)?;

@@ -17,11 +17,11 @@ use hip_common::logging::Library;
 use hip_common::{Handle, Precision};
 pub use line::{Line, letter_of};
 
-use crate::cholesky;
 use crate::measure::Case;
+use crate::{cholesky, level3};
 
 /// Every routine that `-f` can name.
-const ROUTINES: &[&[Routine]] = &[cholesky::replay::ROUTINES];
+const ROUTINES: &[&[Routine]] = &[cholesky::replay::ROUTINES, level3::replay::ROUTINES];
 
 fn routines() -> impl Iterator<Item = &'static Routine> {
     ROUTINES.iter().copied().flatten()

@@ -87,6 +87,23 @@ impl Gemm {
     fn operations(&self) -> Result<(Operation, Operation)> {
         Ok((self.trans_a.get("transA")?, self.trans_b.get("transB")?))
     }
+
+    /// The work, which means something only once the sizes are checked.
+    fn product(&self) -> Result<Product> {
+        let (trans_a, trans_b) = self.operations()?;
+        Ok(Product {
+            members: Members::all(self.precision, self.count as usize),
+            m: self.m as usize,
+            n: self.n as usize,
+            k: self.k as usize,
+            alpha: self.alpha,
+            a: Input::of(trans_a, self.a),
+            b: Input::of(trans_b, self.b),
+            beta: self.beta,
+            c: self.c,
+            part: Part::Whole,
+        })
+    }
 }
 
 impl Call for Gemm {
@@ -107,6 +124,10 @@ impl Call for Gemm {
         Some(description.count("batch_count", self.count))
     }
 
+    fn workspace(&self, handle: &Handle) -> Result<usize> {
+        Ok(self.product().map_or(0, |product| product.workspace(handle)))
+    }
+
     unsafe fn check(&self, handle: &Handle) -> Result<Work> {
         let Self { precision, m, n, k, alpha, a, b, beta, c, count, .. } = *self;
         let (trans_a, trans_b) = self.operations()?;
@@ -124,21 +145,8 @@ impl Call for Gemm {
         unsafe { Update { precision, k, alpha, beta, inputs: &[("A", a), ("B", b)], c }.check(handle) }
     }
 
-    unsafe fn execute(&self, handle: &Handle, _: Scratch<'_>) -> Result<()> {
-        let (trans_a, trans_b) = self.operations()?;
-        let product = Product {
-            members: Members::all(self.precision, self.count as usize),
-            m: self.m as usize,
-            n: self.n as usize,
-            k: self.k as usize,
-            alpha: self.alpha,
-            a: Input::of(trans_a, self.a),
-            b: Input::of(trans_b, self.b),
-            beta: self.beta,
-            c: self.c,
-            part: Part::Whole,
-        };
+    unsafe fn execute(&self, handle: &Handle, scratch: Scratch<'_>) -> Result<()> {
         // SAFETY: the caller vouches for the operands.
-        unsafe { product.run(handle.backend()) }
+        unsafe { self.product()?.run_on(handle, scratch) }
     }
 }

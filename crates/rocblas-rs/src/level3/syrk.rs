@@ -143,6 +143,19 @@ impl Syrk {
     fn scalar_precision(&self) -> Precision {
         if self.symmetry == Symmetry::Hermitian { self.precision.real() } else { self.precision }
     }
+
+    /// The work, which means something only once the sizes are checked.
+    fn product(&self) -> Result<Product> {
+        let (triangle, operation) = self.options()?;
+        let a = Input::of(operation, self.a);
+        let (b, part) = match self.symmetry {
+            Symmetry::Symmetric => (a.transposed(), Part::Symmetric(triangle)),
+            Symmetry::Hermitian => (a.adjoint(), Part::Hermitian(triangle)),
+        };
+        let Self { alpha, beta, c, .. } = *self;
+        let (members, n, k) = (Members::all(self.precision, self.count as usize), self.n as usize, self.k as usize);
+        Ok(Product { members, m: n, n, k, alpha, a, b, beta, c, part })
+    }
 }
 
 impl Call for Syrk {
@@ -158,6 +171,10 @@ impl Call for Syrk {
             .scalar_of(self.scalar_precision(), "beta", self.beta)
             .matrices("c", self.c);
         Some(description.count("batch_count", self.count))
+    }
+
+    fn workspace(&self, handle: &Handle) -> Result<usize> {
+        Ok(self.product().map_or(0, |product| product.workspace(handle)))
     }
 
     unsafe fn check(&self, handle: &Handle) -> Result<Work> {
@@ -176,16 +193,8 @@ impl Call for Syrk {
         unsafe { Update { precision: self.scalar_precision(), k, alpha, beta, inputs: &[("A", a)], c }.check(handle) }
     }
 
-    unsafe fn execute(&self, handle: &Handle, _: Scratch<'_>) -> Result<()> {
-        let (triangle, operation) = self.options()?;
-        let a = Input::of(operation, self.a);
-        let (b, part) = match self.symmetry {
-            Symmetry::Symmetric => (a.transposed(), Part::Symmetric(triangle)),
-            Symmetry::Hermitian => (a.adjoint(), Part::Hermitian(triangle)),
-        };
-        let Self { alpha, beta, c, .. } = *self;
-        let (members, n, k) = (Members::all(self.precision, self.count as usize), self.n as usize, self.k as usize);
+    unsafe fn execute(&self, handle: &Handle, scratch: Scratch<'_>) -> Result<()> {
         // SAFETY: the caller vouches for the operands.
-        unsafe { Product { members, m: n, n, k, alpha, a, b, beta, c, part }.run(handle.backend()) }
+        unsafe { self.product()?.run_on(handle, scratch) }
     }
 }

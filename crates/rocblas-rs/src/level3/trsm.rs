@@ -125,7 +125,7 @@ impl Call for Trsm {
     }
 
     fn workspace(&self, handle: &Handle) -> Result<usize> {
-        Ok(self.substitution()?.map_or(0, |work| Substitution::workspace(handle.backend(), work.order)))
+        Ok(self.substitution()?.map_or(0, |work| Substitution::workspace(handle.backend(), &work.members, work.order)))
     }
 
     unsafe fn check(&self, handle: &Handle) -> Result<Work> {

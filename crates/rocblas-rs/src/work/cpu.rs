@@ -18,9 +18,9 @@ const NANOSECONDS_WORTH_THREADS: f64 = 100_000.0;
 const MEMBERS_A_THREAD: usize = 4;
 
 /// # Safety
-/// The operands must be host memory that nothing else is writing, and `C` column-major.
+/// The operands must be host memory that nothing else is writing.
 pub unsafe fn multiply<T: Dense>(product: &Product) {
-    let Product { members, m, n, k, a, b, c, part, .. } = *product;
+    let Product { members, m, n, k, a, b, c, part, .. } = product.by_columns();
     // SAFETY: the caller vouches for the scalars, which are real for a Hermitian product.
     let scalar = |scalar: RawCoefficient| unsafe {
         match part.is_hermitian() {

@@ -3,12 +3,14 @@
 mod cpu;
 mod dense;
 mod gpu;
+pub mod tuning;
 
 pub use dense::{Dense, view, view_mut};
+pub use gpu::panel_bytes;
 pub(crate) use gpu::sample_kernels;
-use hip_common::call::Scratch;
+use hip_common::call::{Scratch, WorkspacePolicy};
 use hip_common::raw::{Address, Form, Origin, RawCoefficient, RawMatrices};
-use hip_common::{Backend, Complex64, Diagonal, Operation, Order, Precision, Result, Triangle, with_field};
+use hip_common::{Backend, Complex64, Diagonal, Handle, Operation, Order, Precision, Result, Triangle, with_field};
 
 /// A scalar that the host knows.
 pub const fn constant(value: f64) -> RawCoefficient {
@@ -152,15 +154,38 @@ impl Product {
     /// # Safety
     /// The operands must be as [`Handle::run`](hip_common::Handle::run) requires.
     pub unsafe fn run(&self, backend: &Backend) -> Result<()> {
-        let product = self.by_columns();
         // SAFETY: the caller's promise is the same.
         unsafe {
             match backend {
-                Backend::Cpu => with_field!(self.members.precision, T => cpu::multiply::<T>(&product)),
-                Backend::Gpu(stream) => gpu::multiply(stream, &product)?,
+                Backend::Cpu => with_field!(self.members.precision, T => cpu::multiply::<T>(self)),
+                Backend::Gpu(stream) => gpu::multiply(stream, self)?,
             }
         }
         Ok(())
+    }
+
+    /// The workspace with which [`Self::run_on`] is faster, if the handle may have it. A size query asks for none.
+    pub(crate) fn workspace(&self, handle: &Handle) -> usize {
+        let (Backend::Gpu(stream), workspace) = (handle.backend(), handle.workspace()) else { return 0 };
+        if workspace.is_querying() {
+            return 0;
+        }
+        let bytes = gpu::split_workspace(stream.target(), self);
+        if workspace.policy() == WorkspacePolicy::Growing || bytes <= workspace.bytes() { bytes } else { 0 }
+    }
+
+    /// [`Self::run`] for a whole batch, with a few long sums split if there is workspace for that.
+    ///
+    /// # Safety
+    /// As for [`Self::run`], and `scratch` must be what [`Self::workspace`] asks for.
+    pub(crate) unsafe fn run_on(&self, handle: &Handle, scratch: Scratch<'_>) -> Result<()> {
+        // SAFETY: the caller's promise is the same.
+        unsafe {
+            match handle.backend() {
+                Backend::Gpu(stream) if self.workspace(handle) > 0 => gpu::multiply_split(stream, self, scratch),
+                backend => self.run(backend),
+            }
+        }
     }
 
     /// The same work on a column-major `C`, by `Cᵀ = Bᵀ Aᵀ` if need be.
@@ -213,11 +238,11 @@ impl Substitution {
         Self { a: self.a.adjoint(), triangle: self.triangle.transposed(), ..self }
     }
 
-    /// The workspace with which [`Self::run`] can solve any system up to this order.
-    pub fn workspace(backend: &Backend, order: usize) -> usize {
+    /// The workspace with which [`Self::run`] can solve any system of these members up to this order.
+    pub fn workspace(backend: &Backend, members: &Members, order: usize) -> usize {
         match backend {
             Backend::Cpu => 0,
-            Backend::Gpu(stream) => gpu::substitution_workspace(stream.target(), order),
+            Backend::Gpu(stream) => gpu::substitution_workspace(stream.target(), members, order),
         }
     }
 
@@ -230,7 +255,9 @@ impl Substitution {
         // SAFETY: the caller's promise is the same.
         unsafe {
             match backend {
-                _ if self.alpha == constant(0.0) => system.scaling().run(backend)?,
+                _ if self.alpha == constant(0.0) || self.a.matrices.origin.address.is_null() => {
+                    system.scaling().run(backend)?
+                }
                 Backend::Cpu => with_field!(self.members.precision, T => cpu::substitute::<T>(&system)),
                 Backend::Gpu(stream) => gpu::substitute(stream, &system, scratch)?,
             }

@@ -1,12 +1,14 @@
 //! The fused kernels: any Cholesky routine in one launch, with no workspace.
 
 mod small;
+pub mod spread;
 mod tiled;
 
 use hip_common::gpu::{Stream, Target, Variant};
 use hip_common::raw::{Address, Origin, RawMatrices};
 use hip_common::{Error, Order, Precision, Result};
 
+use crate::diagonal;
 use crate::problem::Problem;
 use crate::raw::{Info, Routine};
 
@@ -69,5 +71,7 @@ pub fn sample_kernels(target: &Target) -> Vec<Variant> {
         let problem = Problem { routine, precision, n, nrhs, count: 1 << 20, a, b: a, conjugate_b: false, info };
         small::plan(&problem, target).map_or_else(|| tiled::plan(&problem, target).0.into(), |plan| plan.0.into())
     };
-    samples.map(variant).into()
+    let spread =
+        [(F64, ColumnMajor), (C32, RowMajor)].map(|(precision, order)| spread::plan(target, precision, order).0.into());
+    samples.map(variant).into_iter().chain(spread).chain([diagonal::kernel(C32).into()]).collect()
 }

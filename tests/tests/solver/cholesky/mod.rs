@@ -1,6 +1,7 @@
 //! potrf, potrs and posv.
 
 mod arguments;
+mod blocked;
 mod contract;
 mod huge;
 mod resources;

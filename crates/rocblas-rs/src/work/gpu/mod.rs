@@ -1,23 +1,27 @@
 //! Products and substitutions on a GPU.
 
-use hip_common::call::Scratch;
-use hip_common::gpu::{Stream, Target, Variant};
-use hip_common::{Error, Result};
+mod plan;
+mod product;
+mod substitution;
+mod sweep;
 
-use super::{Product, Substitution};
+use hip_common::gpu::{Target, Variant};
+use hip_common::{Order, Precision};
+pub use product::{multiply, multiply_split, split_workspace};
+pub use substitution::{substitute, workspace as substitution_workspace};
 
-pub unsafe fn multiply(_: &Stream, _: &Product) -> Result<()> {
-    Err(Error::Unsupported { what: "a matrix product on a GPU".into() })
+/// The rows and columns of a tile, and the lanes that hold one, as in `common/tile.h`.
+const TILE: usize = 8;
+const TEAM: usize = 32;
+
+/// The size of a `Panel` of `blas/panel.h`, with its gaps.
+pub fn panel_bytes(precision: Precision, (rows, columns): (usize, usize), order: Order) -> usize {
+    match order {
+        Order::ColumnMajor => columns * (rows * precision.bytes() + 32),
+        Order::RowMajor => rows * (columns + 4) * precision.bytes(),
+    }
 }
 
-pub fn substitution_workspace(_: &Target, _: usize) -> usize {
-    0
-}
-
-pub unsafe fn substitute(_: &Stream, _: &Substitution, _: Scratch<'_>) -> Result<()> {
-    Err(Error::Unsupported { what: "trsm on a GPU".into() })
-}
-
-pub fn sample_kernels(_: &Target) -> Vec<Variant> {
-    Vec::new()
+pub fn sample_kernels(target: &Target) -> Vec<Variant> {
+    [plan::sample_kernels(target), substitution::sample_kernels(target), sweep::sample_kernels()].concat()
 }

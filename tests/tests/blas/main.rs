@@ -1,0 +1,3 @@
+//! rocblas-rs on every device.
+
+mod level3;
