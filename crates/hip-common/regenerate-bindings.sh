@@ -5,8 +5,8 @@ set -euo pipefail
 include=${1:?the folder that holds hip/hip_runtime_api.h}
 
 runtime='Init|RuntimeGetVersion|GetErrorName|GetDeviceCount|[GS]etDevice|GetDevicePropertiesR0600'
-runtime+='|DeviceGet(Name|Attribute)|DeviceSynchronize|Malloc|Free|Memcpy(HtoD|DtoH|DtoD)Async|MemsetD8Async'
-runtime+='|Stream(CreateWithFlags|Destroy|Synchronize|WaitEvent)'
+runtime+='|DeviceGet(Name|Attribute)|DeviceSynchronize|Malloc|Free|Memcpy(HtoD|DtoH|DtoD|2D)Async|MemsetD8Async'
+runtime+='|Stream(CreateWithFlags|Destroy|Synchronize|WaitEvent|IsCapturing)|ThreadExchangeStreamCaptureMode'
 runtime+='|Event(CreateWithFlags|Destroy|Record|Synchronize|ElapsedTime)|Module(LoadData|Unload|GetFunction|LaunchKernel)'
 compiler='Version|GetErrorString|(Create|Compile|Destroy)Program|Get(ProgramLog|Code)(Size)?'
 

@@ -1,10 +1,12 @@
 //! The two code paths, and the copies and fills that both offer.
 
+use std::ffi::c_void;
+
 use bytemuck::Pod;
 
-use crate::gpu::Stream;
+use crate::gpu::{Installation, Stream};
 use crate::raw::Address;
-use crate::{Device, Error, Result};
+use crate::{Device, Error, Result, Vendor};
 
 /// Where a handle's work runs.
 #[derive(Clone, Debug)]
@@ -44,6 +46,40 @@ impl Home {
 }
 
 impl Backend {
+    /// A stream of the caller's, on the device that [`Handle::on_current_device`](crate::Handle::on_current_device)
+    /// takes.
+    ///
+    /// # Safety
+    /// The stream must be null or belong to the current context, and both must outlive what is returned.
+    pub unsafe fn current(stream: *mut c_void) -> Result<Self> {
+        let device = match Device::requested()? {
+            Some(device) => device,
+            None => match Vendor::ALL.into_iter().map(Installation::system).find(|found| found.has_cards()) {
+                Some(installation) => installation.first_usable()?,
+                None => Device::CPU,
+            },
+        };
+        Ok(match device.0 {
+            None => Self::Cpu,
+            Some(card) => Self::Gpu(Stream::borrow(card.current_context()?, stream)),
+        })
+    }
+
+    /// # Errors
+    /// [`Error::InvalidValue`] if the driver rejects a caller's stream. The CPU takes any.
+    ///
+    /// # Safety
+    /// The driver may follow the pointer.
+    pub unsafe fn check_stream(&self, stream: *mut c_void) -> Result<()> {
+        match self {
+            // SAFETY: the caller's promise is the same.
+            Self::Gpu(own) if !unsafe { own.accepts(stream) } => {
+                Err(Error::InvalidValue { argument: "stream", value: stream.addr() as i64 })
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// The device that does the work.
     #[inline]
     pub fn device(&self) -> Device {
@@ -123,6 +159,32 @@ impl Backend {
         Ok(())
     }
 
+    /// Queues a copy of `runs` runs of `bytes` each, which leaves the gaps between them alone.
+    ///
+    /// # Safety
+    /// As for [`Self::copy`], for each run. No pitch may be under `bytes`.
+    pub unsafe fn copy_runs(
+        &self,
+        direction: Direction,
+        to: Pitched,
+        from: Pitched,
+        bytes: usize,
+        runs: usize,
+    ) -> Result<()> {
+        // SAFETY: the caller's promise is the same.
+        unsafe {
+            match self {
+                _ if runs <= 1 || [to.pitch, from.pitch] == [bytes; 2] => {
+                    self.copy(direction, to.start, from.start, bytes * runs)
+                }
+                Self::Gpu(stream) if to.pitch.max(from.pitch) <= Stream::LONGEST_PITCH => {
+                    stream.copy_runs(direction, to, from, bytes, runs)
+                }
+                _ => (0..runs).try_for_each(|run| self.copy(direction, to.run(run), from.run(run), bytes)),
+            }
+        }
+    }
+
     /// Queues the setting of `bytes` bytes to `value`.
     ///
     /// # Safety
@@ -148,4 +210,19 @@ pub enum Direction {
     ToHost,
     /// Both ends are the device's.
     WithinDevice,
+}
+
+/// Evenly spaced runs of bytes, such as the columns of a matrix.
+#[derive(Clone, Copy, Debug)]
+pub struct Pitched {
+    /// The first run.
+    pub start: Address,
+    /// The bytes from the start of one run to that of the next.
+    pub pitch: usize,
+}
+
+impl Pitched {
+    fn run(self, index: usize) -> Address {
+        self.start.plus(index * self.pitch)
+    }
 }

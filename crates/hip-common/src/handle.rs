@@ -2,10 +2,10 @@
 
 use std::ffi::c_void;
 
-use crate::gpu::{Installation, Stream};
+use crate::gpu::Stream;
 use crate::logging::Logger;
 use crate::memory::{Pool, Workspace};
-use crate::{Backend, Buffer, CheckNumerics, Device, Error, Result, Vendor};
+use crate::{Backend, Buffer, CheckNumerics, Device, Error, Result};
 
 /// What every routine is called with.
 ///
@@ -46,17 +46,8 @@ impl Handle {
     /// # Safety
     /// The current context must outlive the handle and its buffers.
     pub unsafe fn on_current_device() -> Result<Self> {
-        let device = match Device::requested()? {
-            Some(device) => device,
-            None => match Vendor::ALL.into_iter().map(Installation::system).find(|found| found.has_cards()) {
-                Some(installation) => installation.first_usable()?,
-                None => Device::CPU,
-            },
-        };
-        Ok(Self::with(match device.0 {
-            None => Backend::Cpu,
-            Some(card) => Backend::Gpu(Stream::borrow(card.current_context()?, std::ptr::null_mut())),
-        }))
+        // SAFETY: the caller's promise is the same.
+        unsafe { Backend::current(std::ptr::null_mut()) }.map(Self::with)
     }
 
     fn with(backend: Backend) -> Self {

@@ -34,7 +34,7 @@ mod report;
 mod scalar;
 mod view;
 
-pub use backend::{Backend, Direction};
+pub use backend::{Backend, Direction, Pitched};
 pub use prelude::*;
 
 /// Everything that a program needs beside the routines.

@@ -14,6 +14,7 @@ mod module;
 mod pages;
 mod probe;
 mod status;
+mod strict;
 mod trap;
 mod wave;
 

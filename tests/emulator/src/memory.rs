@@ -57,6 +57,10 @@ pub fn checked(address: usize, bytes: usize) -> Outcome<*mut u8> {
     }
 }
 
+pub fn set_accessible(accessible: bool) {
+    HEAP.lock().live.values().for_each(|allocation| allocation.pages.set_accessible(accessible));
+}
+
 /// Where a stray address lies, for a message.
 pub fn describe(address: usize) -> String {
     let heap = HEAP.lock();

@@ -57,6 +57,12 @@ impl Pages {
         tail
     }
 
+    pub fn set_accessible(&self, accessible: bool) {
+        let access = if accessible { libc::PROT_READ | libc::PROT_WRITE } else { libc::PROT_NONE };
+        // SAFETY: the range is inside our own mapping.
+        unsafe { libc::mprotect(self.start().cast(), self.end() as usize - self.start() as usize, access) };
+    }
+
     /// Gives the memory back but keeps its addresses, so that any later use faults.
     pub fn retire(&self) {
         let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE | libc::MAP_FIXED;

@@ -55,7 +55,7 @@ impl Failure {
 
 /// The code that a call returns. A failure's cause becomes part of its name, which is how it reaches a test's output.
 pub fn code_of(call: impl FnOnce() -> Outcome) -> i32 {
-    let Err(Failure { code, cause }) = call() else { return 0 };
+    let Err(Failure { code, cause }) = crate::strict::as_driver(call) else { return 0 };
     let separator = if cause.is_empty() { "" } else { ": " };
     LAST_EXPLAINED.set(Some((code, leak(format!("{}{separator}{cause}", plain_name(code))))));
     code

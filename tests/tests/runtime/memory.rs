@@ -1,6 +1,7 @@
 //! Buffers, staging and tables, and whose memory a handle accepts.
 
 use hip_common::raw::Address;
+use hip_common::{Direction, Pitched};
 use roc_tests::*;
 
 use crate::probes::{count, vendor};
@@ -19,6 +20,25 @@ fn buffers_keep_every_bit() {
             }
             Ok(())
         })
+    });
+}
+
+#[test]
+fn copies_of_runs_leave_the_gaps_alone() {
+    on_every_device(|handle| {
+        let (given, mut back) = ([1_u8, 2, 3, 4, 5], [9_u8; 7]);
+        let (first, second) = (handle.zeros::<u8>(6)?, handle.zeros::<u8>(4)?);
+        let ends = [Address::of(given.as_ptr()), first.address(), second.address(), Address::of(back.as_mut_ptr())];
+        let end = |index: usize| Pitched { start: ends[index], pitch: [3, 4, 2, 5][index] };
+        for (from, direction) in
+            [Direction::ToDevice, Direction::WithinDevice, Direction::ToHost].into_iter().enumerate()
+        {
+            // SAFETY: each end has room for two runs at its pitch, and outlives the downloads, which wait.
+            unsafe { handle.backend().copy_runs(direction, end(from + 1), end(from), 2, 2) }?;
+        }
+        assert_eq!((first.download()?, second.download()?), (vec![1, 2, 0, 0, 4, 5], vec![1, 2, 4, 5]));
+        assert_eq!(back, [1, 2, 9, 9, 9, 4, 5]);
+        Ok(())
     });
 }
 

@@ -342,6 +342,13 @@ pub const hipDeviceAttributeAmdSpecificEnd: hipDeviceAttribute_t = 19999;
 pub const hipDeviceAttributeVendorSpecificBegin: hipDeviceAttribute_t = 20000;
 pub type hipDeviceAttribute_t = ::core::ffi::c_uint;
 pub type hipDeviceptr_t = *mut ::core::ffi::c_void;
+pub const hipMemcpyHostToHost: hipMemcpyKind = 0;
+pub const hipMemcpyHostToDevice: hipMemcpyKind = 1;
+pub const hipMemcpyDeviceToHost: hipMemcpyKind = 2;
+pub const hipMemcpyDeviceToDevice: hipMemcpyKind = 3;
+pub const hipMemcpyDefault: hipMemcpyKind = 4;
+pub const hipMemcpyDeviceToDeviceNoCU: hipMemcpyKind = 1024;
+pub type hipMemcpyKind = ::core::ffi::c_uint;
 pub type hipDevice_t = ::core::ffi::c_int;
 #[repr(C)]
 #[derive(Debug)]
@@ -367,6 +374,14 @@ pub struct ihipEvent_t {
     _unused: [u8; 0],
 }
 pub type hipEvent_t = *mut ihipEvent_t;
+pub const hipStreamCaptureModeGlobal: hipStreamCaptureMode = 0;
+pub const hipStreamCaptureModeThreadLocal: hipStreamCaptureMode = 1;
+pub const hipStreamCaptureModeRelaxed: hipStreamCaptureMode = 2;
+pub type hipStreamCaptureMode = ::core::ffi::c_uint;
+pub const hipStreamCaptureStatusNone: hipStreamCaptureStatus = 0;
+pub const hipStreamCaptureStatusActive: hipStreamCaptureStatus = 1;
+pub const hipStreamCaptureStatusInvalidated: hipStreamCaptureStatus = 2;
+pub type hipStreamCaptureStatus = ::core::ffi::c_uint;
 unsafe extern "C" {
     pub fn hiprtcGetErrorString(result: hiprtcResult) -> *const ::core::ffi::c_char;
     pub fn hiprtcVersion(major: *mut ::core::ffi::c_int, minor: *mut ::core::ffi::c_int) -> hiprtcResult;
@@ -438,6 +453,16 @@ unsafe extern "C" {
         count: usize,
         stream: hipStream_t,
     ) -> hipError_t;
+    pub fn hipMemcpy2DAsync(
+        dst: *mut ::core::ffi::c_void,
+        dpitch: usize,
+        src: *const ::core::ffi::c_void,
+        spitch: usize,
+        width: usize,
+        height: usize,
+        kind: hipMemcpyKind,
+        stream: hipStream_t,
+    ) -> hipError_t;
     pub fn hipModuleUnload(module: hipModule_t) -> hipError_t;
     pub fn hipModuleGetFunction(
         function: *mut hipFunction_t,
@@ -458,4 +483,6 @@ unsafe extern "C" {
         kernelParams: *mut *mut ::core::ffi::c_void,
         extra: *mut *mut ::core::ffi::c_void,
     ) -> hipError_t;
+    pub fn hipStreamIsCapturing(stream: hipStream_t, pCaptureStatus: *mut hipStreamCaptureStatus) -> hipError_t;
+    pub fn hipThreadExchangeStreamCaptureMode(mode: *mut hipStreamCaptureMode) -> hipError_t;
 }

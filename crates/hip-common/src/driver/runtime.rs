@@ -15,6 +15,27 @@ use crate::{Error, Vendor};
 type Memory = *mut c_void;
 pub type CudaContext = *mut c_void;
 
+/// `CUDA_MEMCPY2D`
+#[repr(C)]
+pub struct CudaCopy2d {
+    pub from: CudaCopyEnd,
+    pub to: CudaCopyEnd,
+    pub width_bytes: usize,
+    pub height: usize,
+}
+
+/// The fields that `CUDA_MEMCPY2D` has for each end.
+#[derive(Default)]
+#[repr(C)]
+pub struct CudaCopyEnd {
+    pub corner: [usize; 2],
+    pub memory_type: c_uint,
+    pub host: usize,
+    pub device: u64,
+    pub array: usize,
+    pub pitch: usize,
+}
+
 table! {
     /// Enough to count the cards, which every release of a driver has.
     Census {
@@ -40,6 +61,9 @@ table! {
         stream_destroy: hipStreamDestroy / cuStreamDestroy_v2 fn(Stream) -> Status;
         stream_synchronize: hipStreamSynchronize / cuStreamSynchronize fn(Stream) -> Status;
         stream_wait: hipStreamWaitEvent / cuStreamWaitEvent fn(Stream, Event, c_uint) -> Status;
+        stream_is_capturing: hipStreamIsCapturing / cuStreamIsCapturing fn(Stream, *mut c_uint) -> Status;
+        swap_capture_mode: hipThreadExchangeStreamCaptureMode / cuThreadExchangeStreamCaptureMode
+            fn(*mut c_uint) -> Status;
         event_create: hipEventCreateWithFlags / cuEventCreate fn(*mut Event, c_uint) -> Status;
         event_destroy: hipEventDestroy / cuEventDestroy_v2 fn(Event) -> Status;
         event_record: hipEventRecord / cuEventRecord fn(Event, Stream) -> Status;
@@ -61,6 +85,7 @@ table! {
         get_device: hipGetDevice / _ fn(*mut c_int) -> Status;
         set_device: hipSetDevice / _ fn(c_int) -> Status;
         properties: hipGetDevicePropertiesR0600 / _ fn(*mut hipDeviceProp_tR0600, c_int) -> Status;
+        copy_2d: hipMemcpy2DAsync / _ fn(Memory, usize, *const c_void, usize, usize, usize, c_uint, Stream) -> Status;
     }
 }
 
@@ -71,6 +96,7 @@ table! {
     Cuda {
         allocate_in_order: _ / cuMemAllocAsync fn(*mut Memory, usize, Stream) -> Status;
         free_in_order: _ / cuMemFreeAsync fn(Memory, Stream) -> Status;
+        copy_2d: _ / cuMemcpy2DAsync_v2 fn(*const CudaCopy2d, Stream) -> Status;
         error_name: _ / cuGetErrorName fn(Status, *mut *const c_char) -> Status;
         device: _ / cuDeviceGet fn(*mut c_int, c_int) -> Status;
         retain_primary: _ / cuDevicePrimaryCtxRetain fn(*mut CudaContext, c_int) -> Status;
@@ -156,5 +182,6 @@ pub fn linked(name: &'static str) -> Result<*const c_void, String> {
         hipStreamCreateWithFlags hipStreamDestroy hipStreamSynchronize hipStreamWaitEvent hipEventCreateWithFlags
         hipEventDestroy hipEventRecord hipEventSynchronize hipEventElapsedTime hipModuleLoadData hipModuleUnload
         hipModuleGetFunction hipModuleLaunchKernel hipGetErrorName hipGetDevice hipSetDevice
+        hipMemcpy2DAsync hipStreamIsCapturing hipThreadExchangeStreamCaptureMode
     }
 }

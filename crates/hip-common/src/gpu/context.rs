@@ -8,7 +8,7 @@ use parking_lot::{Mutex, RwLock};
 use rustc_hash::FxHashMap;
 
 use super::{Card, Variant, cache};
-use crate::driver::hip::{hipFunction_t, hipModule_t};
+use crate::driver::hip::{hipFunction_t, hipModule_t, hipStreamCaptureModeRelaxed};
 use crate::driver::runtime::{CudaContext, Own, Runtime, checked};
 use crate::error::log_failure;
 use crate::raw::Address;
@@ -76,6 +76,18 @@ impl Context {
         Ok(Current { runtime, previous })
     }
 
+    /// Runs set-up that is no part of any graph, and that a driver would otherwise refuse while one is being captured.
+    pub(super) fn beside_capture(&self, set_up: impl FnOnce() -> Result<()>) -> Result<()> {
+        let (runtime, mut mode) = (&self.card.tools.runtime, hipStreamCaptureModeRelaxed);
+        let _current = self.enter()?;
+        // SAFETY: the mode is an integer, with the same values in CUDA, and the second swap restores the thread's.
+        let mut swap = || unsafe { checked!(runtime, runtime.common.swap_capture_mode(&mut mode)) };
+        swap()?;
+        let result = set_up();
+        log_failure("restore the thread's capture mode", swap());
+        result
+    }
+
     /// The kernel, compiled and loaded on first use.
     #[inline]
     pub(super) fn function(&self, variant: &Variant) -> Result<hipFunction_t> {
@@ -97,7 +109,7 @@ impl Context {
         let current = self.enter()?;
         let (runtime, common, mut module) = (current.runtime, &current.runtime.common, ptr::null_mut());
         // SAFETY: the code is whole, and for this card.
-        unsafe { checked!(runtime, common.module_load(&mut module, code.as_ptr().cast())) }?;
+        self.beside_capture(|| unsafe { checked!(runtime, common.module_load(&mut module, code.as_ptr().cast())) })?;
         let function = self.entry(&current, module, variant).inspect_err(|_| {
             // SAFETY: nothing has used the module.
             log_failure("unload a kernel", unsafe { checked!(runtime, common.module_unload(module)) });

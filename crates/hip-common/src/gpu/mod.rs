@@ -8,6 +8,7 @@ mod context;
 mod event;
 mod installation;
 mod kernel;
+mod pitched;
 mod stream;
 mod target;
 

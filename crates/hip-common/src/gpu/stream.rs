@@ -100,6 +100,15 @@ impl Stream {
         Ok(())
     }
 
+    /// Asks the driver something that it answers for any live stream, even during a capture.
+    ///
+    /// # Safety
+    /// The driver may follow `raw`, and not every driver notices that it is no stream.
+    pub(crate) unsafe fn accepts(&self, raw: *mut c_void) -> bool {
+        // SAFETY: the output is an integer, and the caller vouches for the rest.
+        raw.is_null() || unsafe { within!(self.context(), stream_is_capturing(raw.cast(), &mut 0)) }.is_ok()
+    }
+
     pub(crate) fn synchronize(&self) -> Result<()> {
         // SAFETY: the stream is alive.
         unsafe { within!(self.context(), stream_synchronize(self.handle())) }
@@ -114,7 +123,7 @@ impl Stream {
                     let current = self.context().enter()?;
                     checked!(current.runtime, cuda.allocate_in_order(&mut memory, bytes, self.handle()))
                 }
-                None => within!(self.context(), allocate(&mut memory, bytes)),
+                None => self.context().beside_capture(|| within!(self.context(), allocate(&mut memory, bytes))),
             }
         };
         match allocated {

@@ -8,7 +8,7 @@ use crate::Order;
 use crate::raw::{Choice, Form, RawCoefficient};
 
 /// What rocBLAS's lines say of a handle's atomics mode. No result here depends on it.
-fn atomics(allowed: bool) -> &'static str {
+pub fn atomics(allowed: bool) -> &'static str {
     if allowed { "atomics_allowed" } else { "atomics_not_allowed" }
 }
 

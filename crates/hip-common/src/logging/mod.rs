@@ -27,10 +27,11 @@ mod value;
 
 pub use description::{Description, Library, Width};
 pub(crate) use frame::around_launch;
+pub use lines::atomics;
 pub(crate) use logger::Logger;
 pub use logger::log_without_handle;
 pub use profile::Profile;
-pub use settings::Logging;
 pub(crate) use settings::rocblas_mask;
+pub use settings::{Logging, rocblas_size};
 pub use sink::Sink;
 pub use value::{General, Lettered, Value};

@@ -3,6 +3,8 @@
 use std::env;
 use std::path::PathBuf;
 
+use num_traits::Num;
+
 use super::{Profile, Sink};
 
 /// The bits of the layer masks.
@@ -88,10 +90,10 @@ pub(super) fn variable(name: &str) -> Option<String> {
 }
 
 /// A number as C writes it: decimal, hexadecimal after `0x`, or octal after `0`.
-pub(super) fn c_number(text: &str) -> Option<u32> {
+pub(super) fn c_number<T: Num>(text: &str) -> Option<T> {
     match text.strip_prefix("0x").or(text.strip_prefix("0X")) {
-        Some(digits) => u32::from_str_radix(digits, 16).ok(),
-        None => u32::from_str_radix(text, if text.starts_with('0') { 8 } else { 10 }).ok(),
+        Some(digits) => T::from_str_radix(digits, 16).ok(),
+        None => T::from_str_radix(text, if text.starts_with('0') { 8 } else { 10 }).ok(),
     }
 }
 
@@ -100,11 +102,20 @@ pub fn rocblas_mask(name: &str) -> u32 {
     mask_or_zero(name, c_number)
 }
 
+/// A number of bytes from one of rocBLAS's variables, or else 0.
+pub fn rocblas_size(name: &str) -> usize {
+    number_or_zero(name, "a number of bytes", c_number)
+}
+
 fn mask_or_zero(name: &str, parse: fn(&str) -> Option<u32>) -> u32 {
-    let Some(text) = variable(name) else { return 0 };
+    number_or_zero(name, "a mask of bits", parse)
+}
+
+fn number_or_zero<T: Num>(name: &str, kind: &str, parse: fn(&str) -> Option<T>) -> T {
+    let Some(text) = variable(name) else { return T::zero() };
     parse(&text).unwrap_or_else(|| {
-        Sink::stderr().write_lines(&format!("{name} is ignored: {text:?} is not a mask of bits"));
-        0
+        Sink::stderr().write_lines(&format!("{name} is ignored: {text:?} is not {kind}"));
+        T::zero()
     })
 }
 
@@ -128,6 +139,6 @@ mod tests {
     fn masks_are_read_as_c_reads_them() {
         let masks = ["0", "7", "17", "017", "0x17", "0XfF", "4294967295"].map(c_number);
         assert_eq!(masks, [0, 7, 17, 15, 23, 255, u32::MAX].map(Some));
-        assert_eq!(["-1", "08", "0x", "all", "4294967296"].map(c_number), [None; 5]);
+        assert_eq!(["-1", "08", "0x", "all", "4294967296"].map(c_number::<u32>), [None; 5]);
     }
 }

@@ -17,6 +17,10 @@ use crate::status::{Failure, Outcome};
 const FUNCTION_STATIC_SHARED_BYTES: u32 = 1;
 const FUNCTION_MOST_DYNAMIC_SHARED_BYTES: u32 = 8;
 
+/// `hipMemcpyKind`
+const COPY_TO_DEVICE: u32 = 1;
+const COPY_TO_HOST: u32 = 2;
+
 /// Live objects by handle. A handle is never used twice, so a stale one is always noticed.
 struct Registry<T>(Mutex<BTreeMap<usize, T>>);
 
@@ -52,21 +56,23 @@ impl<T> Registry<T> {
 /// The card of a stream, which must be the current one. The null stream is each card's default.
 fn queue(vendor: Vendor, stream: usize) -> Outcome<Card> {
     let current = vendor.current()?;
+    crate::strict::admit_stream(stream)?;
     if stream != 0 && STREAMS.with(stream, |card| *card)? != current {
         return Err(Failure::INVALID_HANDLE.because("the stream is not on the current device"));
     }
     Ok(current)
 }
 
-fn allocate(vendor: Vendor, bytes: usize, stream: usize) -> Outcome<usize> {
-    queue(vendor, stream)?;
+/// Memory that is in no stream's order has none.
+fn allocate(vendor: Vendor, bytes: usize, stream: Option<usize>) -> Outcome<usize> {
+    stream.map_or_else(|| vendor.current(), |stream| queue(vendor, stream))?;
     let address = memory::allocate(bytes)?;
     count(|counts| (counts.allocations, counts.live) = (counts.allocations + 1, counts.live + 1));
     Ok(address)
 }
 
-fn free(vendor: Vendor, address: usize, stream: usize) -> Outcome {
-    queue(vendor, stream)?;
+fn free(vendor: Vendor, address: usize, stream: Option<usize>) -> Outcome {
+    stream.map_or_else(|| vendor.current(), |stream| queue(vendor, stream))?;
     memory::free(address)?;
     count(|counts| counts.live -= 1);
     Ok(())
@@ -77,6 +83,55 @@ fn transfer(vendor: Vendor, address: usize, bytes: usize, stream: usize) -> Outc
     queue(vendor, stream)?;
     count(|counts| counts.copies += 1);
     memory::checked(address, bytes)
+}
+
+/// One end of a copy with gaps, laid out as in `CUDA_MEMCPY2D`.
+#[derive(Default)]
+#[repr(C)]
+struct End {
+    corner: [usize; 2],
+    memory_type: u32,
+    host: usize,
+    device: usize,
+    array: usize,
+    pitch: usize,
+}
+
+#[repr(C)]
+struct Copy2d {
+    from: End,
+    to: End,
+    bytes: usize,
+    runs: usize,
+}
+
+impl End {
+    const DEVICE_MEMORY: u32 = 2;
+
+    fn new(address: usize, pitch: usize, on_device: bool) -> Self {
+        let memory_type = if on_device { Self::DEVICE_MEMORY } else { 1 };
+        Self { memory_type, host: address, device: address, pitch, ..Self::default() }
+    }
+
+    fn run(&self, index: usize, bytes: usize) -> Outcome<*mut u8> {
+        match self.memory_type {
+            _ if !(bytes..=i32::MAX as usize).contains(&self.pitch) => Err(Failure::INVALID_VALUE.because("bad pitch")),
+            Self::DEVICE_MEMORY => memory::checked(self.device + index * self.pitch, bytes),
+            _ => Ok((self.host + index * self.pitch) as *mut u8),
+        }
+    }
+}
+
+impl Copy2d {
+    unsafe fn carry_out(&self, vendor: Vendor, stream: usize) -> Outcome {
+        queue(vendor, stream)?;
+        count(|counts| counts.copies += 1);
+        for index in 0..self.runs {
+            // SAFETY: a device's end has been checked, and the caller vouches for the host's.
+            unsafe { self.to.run(index, self.bytes)?.copy_from(self.from.run(index, self.bytes)?, self.bytes) };
+        }
+        Ok(())
+    }
 }
 
 fn wait() {
@@ -94,6 +149,13 @@ export! {
     call [Amd hipDeviceSynchronize, Nvidia cuCtxSynchronize] () |vendor| vendor.current().map(|_| wait())?;
     call [Amd hipStreamWaitEvent, Nvidia cuStreamWaitEvent] (stream: usize, event: usize, _flags: u32) |vendor| {
         queue(vendor, stream).and(EVENTS.with(event, |_| ()))?
+    };
+    // Nothing is ever captured.
+    call [Amd hipStreamIsCapturing, Nvidia cuStreamIsCapturing] (stream: usize, status: *mut u32) |vendor| {
+        *status = queue(vendor, stream).map(|_| 0)?
+    };
+    certain [Amd hipThreadExchangeStreamCaptureMode, Nvidia cuThreadExchangeStreamCaptureMode] (mode: *mut u32) |_| {
+        *mode = 0
     };
 
     call [Amd hipEventCreateWithFlags, Nvidia cuEventCreate] (event: *mut usize, _flags: u32) |vendor| {
@@ -113,14 +175,16 @@ export! {
     };
 
     call [Amd hipMalloc, Nvidia cuMemAlloc_v2] (address: *mut usize, bytes: usize) |vendor| {
-        *address = allocate(vendor, bytes, 0)?
+        *address = allocate(vendor, bytes, None)?
     };
     call [Nvidia cuMemAllocAsync] (address: *mut usize, bytes: usize, stream: usize) |vendor| {
-        *address = allocate(vendor, bytes, stream)?
+        *address = allocate(vendor, bytes, Some(stream))?
     };
-    certain [Amd hipFree, Nvidia cuMemFree_v2] (address: usize) |vendor| free(vendor, address, 0).map(|()| wait())?;
+    certain [Amd hipFree, Nvidia cuMemFree_v2] (address: usize) |vendor| {
+        free(vendor, address, None).map(|()| wait())?
+    };
     certain [Nvidia cuMemFreeAsync] (address: usize, stream: usize) |vendor| {
-        free(vendor, address, stream)?
+        free(vendor, address, Some(stream))?
     };
     call [Amd hipMemcpyHtoDAsync, Nvidia cuMemcpyHtoDAsync_v2]
     (to: usize, from: *const u8, bytes: usize, stream: usize) |vendor| {
@@ -134,6 +198,13 @@ export! {
     (to: usize, from: usize, bytes: usize, stream: usize) |vendor| {
         transfer(vendor, to, bytes, stream)?.copy_from(memory::checked(from, bytes)?, bytes)
     };
+    call [Amd hipMemcpy2DAsync]
+    (to: usize, to_pitch: usize, from: usize, from_pitch: usize, bytes: usize, runs: usize, kind: u32, stream: usize)
+    |vendor| {
+        let to = End::new(to, to_pitch, kind != COPY_TO_HOST);
+        Copy2d { from: End::new(from, from_pitch, kind != COPY_TO_DEVICE), to, bytes, runs }.carry_out(vendor, stream)?
+    };
+    call [Nvidia cuMemcpy2DAsync_v2] (copy: &Copy2d, stream: usize) |vendor| copy.carry_out(vendor, stream)?;
     call [Amd hipMemsetD8Async, Nvidia cuMemsetD8Async] (to: usize, value: u8, bytes: usize, stream: usize) |vendor| {
         transfer(vendor, to, bytes, stream)?.write_bytes(value, bytes)
     };
