@@ -1,0 +1,5 @@
+# roc-capi: the release of @NAME@ that is followed.
+set(PACKAGE_VERSION @VERSION@)
+if(PACKAGE_FIND_VERSION VERSION_LESS_EQUAL PACKAGE_VERSION)
+  set(PACKAGE_VERSION_COMPATIBLE TRUE)
+endif()
