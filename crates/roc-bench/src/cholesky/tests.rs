@@ -2,6 +2,8 @@
 
 use hip_common::prelude::{Complex32, Device, Upper};
 
+use hip_common::Order;
+
 use super::*;
 use crate::measure::Effort;
 

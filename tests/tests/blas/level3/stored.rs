@@ -86,7 +86,7 @@ pub fn distance_from_zero(terms: &[(Wide, &[&Dense])]) -> f64 {
     let mut sum = Dense::from_fn(rows, 1, |_, _| wide(0.0));
     for &(scale, factors) in terms.iter().filter(|(scale, _)| magnitude(*scale) != 0.0) {
         let term = factors.iter().rfold(weights.clone(), |product, &factor| factor * &product);
-        sum.elements.iter_mut().zip(term.elements).for_each(|(sum, term)| *sum = *sum + scale * term);
+        sum.elements.iter_mut().zip(term.elements).for_each(|(sum, term)| *sum += scale * term);
     }
     sum.norm() / (columns as f64).sqrt()
 }
