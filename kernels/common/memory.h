@@ -3,20 +3,37 @@
 #include "common/wave.h"
 
 // Starts a copy from global to shared memory that needs no register. `finish_copies` ends it.
-template <class T> DEVICE void start_copy(T* shared, const T* global) {
+// In a row of copies, `wanted` is much cheaper than an `if` around each.
+template <class T> DEVICE void start_copy(T* shared, const T* global, bool wanted = true) {
 #if __CUDA_ARCH__ >= 800
     static_assert(alignof(T) == sizeof(T) && sizeof(T) >= 4 && sizeof(T) <= 16);
     const u32 place = u32(__cvta_generic_to_shared(shared));
-    asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" : : "r"(place), "l"(global), "n"(sizeof(T)));
+    asm volatile("{ .reg .pred wanted; setp.ne.u32 wanted, %3, 0; @wanted cp.async.ca.shared.global [%0], [%1], %2; }"
+                 :
+                 : "r"(place), "l"(global), "n"(sizeof(T)), "r"(u32(wanted)));
 #else
-    *shared = *global;
+    if (wanted) *shared = *global;
 #endif
+}
+
+template <class R> DEVICE void start_copy(Complex<R>* shared, const Complex<R>* global) {
+    start_copy(&shared->re, &global->re);
+    start_copy(&shared->im, &global->im);
 }
 
 // Waits for this thread's copies. Other threads see them after a `wave_sync` or a barrier.
 DEVICE void finish_copies() {
 #if __CUDA_ARCH__ >= 800
     asm volatile("cp.async.wait_all;" : : : "memory");
+#endif
+}
+
+// Stores a real number that will not be read again, so that it is first to leave the L2 cache.
+template <class R> DEVICE void store_streaming(R* global, R value) {
+#if ROC_PTX
+    __stcs(global, value);
+#else
+    *global = value;
 #endif
 }
 

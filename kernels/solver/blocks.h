@@ -4,7 +4,7 @@
 #include "solver/operands.h"
 
 // Blocks of TILES tiles each way. A job calls `await(k)` before it reads block column k of rows that others write.
-template <class T, int TILES, int PREFETCH = 3> struct Blocks {
+template <class T, int TILES> struct Blocks {
     using Wide = Widened<T>;
     using R = Real<Wide>;
     static constexpr int SIZE = TILES * TILE;
@@ -104,7 +104,7 @@ template <class T, int TILES, int PREFETCH = 3> struct Blocks {
     static DEVICE void solve_row(const Row& x, const Lower& l, int padding, int block, Await await,
                                  AwaitDiagonal await_diagonal) {
         // With little arithmetic to hide behind, loads go as far ahead as the registers allow.
-        constexpr int DEPTH = sizeof(T) == 4 && (PREFETCH & 4) ? TILES : 2;
+        constexpr int DEPTH = 2;
         const int corner = block * SIZE, start = first_column<DEPTH>(padding);
         TilesOf<Row, T> x_tiles(x, -tile_row(), start);
         TilesOf<Lower, T> l_tiles(l, corner, start);

@@ -6,19 +6,17 @@
 // An operand has `at(row, column)`; `has(row, column)`, false in the padding; `from(row, column)`, which moves its
 // corner; and `conjugated()`.
 #pragma once
-#include "common/memory.h"
 #include "common/tile.h"
 #include "solver/problem.h"
 
 // The matrix, and then L. Only its lower triangle is asked for.
-template <class T, Order ORDER> struct Factor {
+template <class T, Order ORDER, bool RAGGED = true> struct Factor {
     using Element = T;
-    static constexpr bool BY_COLUMNS = ORDER == Order::COLUMN_MAJOR;
     Matrix<T, ORDER> padded;
     int padding;
 
     DEVICE T& at(int row, int column) const { return *in_global_memory(&padded(row, column)); }
-    DEVICE bool has(int, int column) const { return column >= padding; }
+    DEVICE bool has(int, int column) const { return !RAGGED || column >= padding; }
     DEVICE Factor from(int row, int column) const { return {padded.from(row, column), padding - column}; }
     DEVICE bool conjugated() const { return false; }
 };
@@ -26,7 +24,6 @@ template <class T, Order ORDER> struct Factor {
 // Lᴴ with its rows and columns in reverse, which is lower triangular too. `lower` has its corner at the far end.
 template <class Lower> struct ReversedAdjoint {
     using Element = typename Lower::Element;
-    static constexpr bool BY_COLUMNS = !Lower::BY_COLUMNS;
     Lower lower;
 
     DEVICE Element& at(int row, int column) const { return lower.at(-column, -row); }
@@ -39,7 +36,6 @@ template <class Lower> struct ReversedAdjoint {
 // The equations go in DIRECTION: 1, or -1 to go with `ReversedAdjoint`.
 template <class T, int DIRECTION> struct Sides {
     using Element = T;
-    static constexpr bool BY_COLUMNS = false;
     T* padded;
     i64 side_step, equation_step;
     int count, padding;
@@ -101,13 +97,3 @@ template <class Operand, class Value = Widened<typename Operand::Element>> struc
         return part == Part::WHOLE || tile_row() >= tile_column(slice) + (part == Part::STRICTLY_LOWER);
     }
 };
-
-// Asks for the block of SIZE rows and columns at `row` and `column`. A lane takes one line of it.
-template <int SIZE, class Operand> DEVICE void prefetch_block(const Operand& operand, int row, int column) {
-    const int line = threadIdx.x % TEAM, down = !Operand::BY_COLUMNS * line, across = Operand::BY_COLUMNS * line;
-    const Operand own = operand.from(row + down, column + across);
-    UNROLL for (int along = 0; along < SIZE; along += 64 / sizeof(typename Operand::Element)) {
-        const int i = Operand::BY_COLUMNS * along, j = along - i;
-        if (line < SIZE && own.has(i, j)) prefetch(&own.at(i, j));
-    }
-}

@@ -29,8 +29,9 @@ template <class T, int N, int WIDTH, int LANES, int SIDES> struct Packed {
         const int panel = index / STRIPS;
         return packs + (start(panel) + int(index % STRIPS) * height(panel) - panel * WIDTH);
     }
-    DEVICE T& operator()(int row, u32 column) { return strip(column / STRIP)[row].column[column % STRIP]; }
-    DEVICE T& side(int row, int column) { return reinterpret_cast<T*>(packs + start(N / WIDTH))[column * N + row]; }
+    DEVICE T* address(int row, u32 column) { return reinterpret_cast<T*>(strip(column / STRIP) + row) + column % STRIP; }
+    DEVICE T& operator()(int row, u32 column) { return *address(row, column); }
+    DEVICE T* side(int column) { return reinterpret_cast<T*>(packs + start(N / WIDTH)) + column * N; }
 
     // The entries of `row` in the `index`th group of COLUMNS columns.
     template <int COLUMNS> DEVICE void read_row(T (&entries)[COLUMNS], int row, int index) {
@@ -87,7 +88,7 @@ template <class T, int MEMBERS, int LINES, int LENGTH, int LONGEST_RUN> struct P
     static constexpr int TOGETHER = WAVE / PARTS / RUN / DEPTH;
     static constexpr int ROUNDS = divide_up(MEMBERS, TOGETHER), RUNS = divide_up(LENGTH, RUN);
 
-    // Moves what `region` has. Each lane gives the `array` of its group, and `place(member, along, line)` is an
+    // Moves what `region` has. Each lane gives the `array` of its group, and `place(member, patch)` is an
     // element's home in shared memory.
     template <Move MOVE, class Region, class Place>
     static DEVICE void move(T* array, i64 step, i64 line_step, Region region, Place place) {
@@ -106,24 +107,25 @@ template <class T, int MEMBERS, int LINES, int LENGTH, int LONGEST_RUN> struct P
         // Only a few patches are worth unrolling: the compiler's time would exceed the first call's.
         UNROLL_BY(RUNS * ROUNDS * LINES <= 32 * DEPTH ? LINES : 1)
         for (int first_line = 0; first_line < LINES; first_line += DEPTH) {
+            R values[RUNS][ROUNDS];
             auto for_each_element = [&](auto visit) {
                 UNROLL for (int run = 0; run < RUNS; run++) {
                     const int first = run * RUN;
-                    if (is_spare | !region.has({first, first_line, first + RUN - 1, own_along, own_line})) continue;
+                    const Patch patch{first, first_line, first + RUN - 1, own_along, own_line};
+                    const bool wanted = !is_spare & region.has(patch);
                     UNROLL for (int round = 0; round < ROUNDS; round++) {
-                        T& home = place(round * TOGETHER + own_member, first + own_along, first_line + own_line);
-                        visit(run, round, reinterpret_cast<R*>(&home) + part,
-                              in_global_memory(global[round] + first * step * PARTS));
+                        T* home = place(round * TOGETHER + own_member, patch);
+                        visit(values[run][round], reinterpret_cast<R*>(home) + part,
+                              in_global_memory(global[round] + first * step * PARTS), wanted);
                     }
                 }
             };
             if constexpr (MOVE == Move::IN) {
-                for_each_element([](int, int, R* shared, R* global) { start_copy(shared, global); });
+                for_each_element([](R&, R* shared, R* global, bool wanted) { start_copy(shared, global, wanted); });
             } else {
                 // All the reads go first, or each store would wait for its own.
-                R values[RUNS][ROUNDS];
-                for_each_element([&](int run, int round, R* shared, R*) { values[run][round] = *shared; });
-                for_each_element([&](int run, int round, R*, R* global) { *global = values[run][round]; });
+                for_each_element([](R& value, R* shared, R*, bool wanted) { if (wanted) value = *shared; });
+                for_each_element([](R& value, R*, R* global, bool wanted) { if (wanted) store_streaming(global, value); });
             }
             UNROLL for (int round = 0; round < ROUNDS; round++) global[round] += DEPTH * line_step * PARTS;
         }

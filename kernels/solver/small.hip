@@ -5,16 +5,19 @@
 #include "solver/packed.h"
 
 // Orders from LEAST_N to N are served, and WIDTH is the columns of a panel. SIDES right sides are solved together, or none for potrf.
-template <class T, int N, int WIDTH, int LANES, int FACTORS, int SIDES, int ORDER, int LEAST_N, int MOST_RESIDENT>
-struct Small {
+template <class T, int N, int WIDTH, int LANES, int FACTORS, int SIDES, int ORDER, int LEAST_N> struct Small {
     using Arguments = Problem<T>;
     using R = Real<T>;
     using System = Packed<T, N, WIDTH, LANES, SIDES>;
     using Pack = typename System::Pack;
     static constexpr int MEMBERS = WAVE / LANES, SLOTS = divide_up(N, LANES);
 
-    // As many as shared memory allows, at a kibibyte a block beside its own.
-    static constexpr int THREADS = WAVE, RESIDENT = smaller(MOST_RESIDENT, int((228 << 10) / (MEMBERS * sizeof(System) + 1024)));
+    static constexpr bool BY_COLUMNS = Order(ORDER) == Order::COLUMN_MAJOR;
+    // Where a group's rows are whole sectors of memory, each panel goes out from the registers that made it.
+    static constexpr bool STORES_PANELS = BY_COLUMNS && !IS_COMPLEX<T> && LANES >= 8 && N > 8;
+    // No more registers are given up than for the blocks that shared memory has room for.
+    static constexpr int FITTING = (228 << 10) / (MEMBERS * sizeof(System) + 1024);
+    static constexpr int THREADS = WAVE, RESIDENT = smaller(N <= 8 && SIDES <= 1 ? 32 : 16, FITTING);
 
     const Problem<T>& problem;
     System* systems;
@@ -40,10 +43,9 @@ struct Small {
 
         int failure = 0;
         if constexpr (FACTORS) {
-            failure = factor();
+            failure = factor({a, problem.a.ld});
             if (lane == 0) problem.info.set(member, failure);
-            wave_sync();
-            move_triangles<Move::OUT>(a);
+            if constexpr (!STORES_PANELS) wave_sync(), move_triangles<Move::OUT>(a);
         }
         if constexpr (SIDES > 0) solve_all(b, failure != 0);
     }
@@ -51,9 +53,10 @@ struct Small {
     // ---- Moving ----
 
     template <Move MOVE> DEVICE void move_triangles(T* a) {
-        constexpr bool BY_COLUMNS = Order(ORDER) == Order::COLUMN_MAJOR;
-        auto place = [&](int member, int along, int line) -> T& {
-            return BY_COLUMNS ? systems[member](along, line) : systems[member](line, along);
+        auto place = [&](int member, Patch patch) {
+            const int line = patch.first_line + patch.line;
+            if (BY_COLUMNS) return systems[member].address(patch.along, line) + patch.first * System::STRIP;
+            return systems[member].address(line, patch.first + patch.along);
         };
         const TriangleRegion<BY_COLUMNS, LEAST_N> triangle{problem.n};
         Patches<T, MEMBERS, N, N, 8>::template move<MOVE>(a, 1, problem.a.ld, triangle, place);
@@ -61,7 +64,9 @@ struct Small {
 
     template <Move MOVE> DEVICE void move_sides(T* b, i64 first_side) {
         if constexpr (SIDES > 0) {
-            auto place = [&](int member, int row, int side) -> T& { return systems[member].side(row, side); };
+            auto place = [&](int member, Patch patch) {
+                return systems[member].side(patch.first_line + patch.line) + patch.along + patch.first;
+            };
             const ColumnsRegion<LEAST_N> columns{problem.n, int(smaller(problem.nrhs - first_side, i64(SIDES)))};
             const i64 down = problem.b_step_down(), across = problem.b_step_across();
             Patches<T, MEMBERS, SIDES, N, 32>::template move<MOVE>(b + first_side * across, down, across, columns, place);
@@ -94,31 +99,21 @@ struct Small {
     // ---- Factoring ----
 
     // Gives the pivot that failed, or 0.
-    DEVICE int factor() {
+    DEVICE int factor(Matrix<T> a) {
+        int failure = NO_FAILURE;
         // Left-looking, so a panel is read once and written once. Panels with equally many slots share their code.
         static_for<0, SLOTS>([&](auto done) {
             constexpr int LEFT = SLOTS - decltype(done)::value;
             constexpr int FIRST = divide_up(larger(0, N - LEFT * LANES), WIDTH);
             constexpr int END = divide_up(N - (LEFT - 1) * LANES, WIDTH);
             if constexpr (FIRST < END) {
-                ROLLED for (int panel = FIRST; panel < END; panel++) factor_panel<LEFT>(panel);
+                ROLLED for (int panel = FIRST; panel < END; panel++) factor_panel<LEFT>(panel, a, failure);
             }
         });
-
-        int failure = NO_FAILURE;
-        UNROLL for (int slot = SLOTS - 1; slot >= 0; slot--) {
-            const int row = row_in(slot);
-            if (slot + 1 == SLOTS && row >= N) continue;
-            const R pivot = real_part(system(row, row));
-            system(row, row) = diagonal_entry(pivot, inverse_root(pivot));
-            if (!is_acceptable(pivot)) failure = row + 1;
-        }
-        UNROLL for (int bit = 1; bit < LANES; bit *= 2) failure = smaller(failure, from_lane_xor(failure, bit));
         return failure == NO_FAILURE ? 0 : failure;
     }
 
-    // Leaves the panel's columns of the factor, with the pivots themselves on the diagonal.
-    template <int LEFT> DEVICE void factor_panel(int panel) {
+    template <int LEFT> DEVICE void factor_panel(int panel, Matrix<T> a, int& failure) {
         const int top = panel * WIDTH;
         T entries[LEFT][WIDTH];
         UNROLL for (int slot = 0; slot < LEFT; slot++)
@@ -135,8 +130,9 @@ struct Small {
         static_for<0, WIDTH>([&](auto column) {
             constexpr int C = decltype(column)::value, OWNER = C / LANES;
             const R inverse = inverse_root(pivot);
-            UNROLL for (int slot = OWNER; slot < LEFT; slot++)
-                if (slot > OWNER || lane != C % LANES) entries[slot][C] *= inverse;
+            UNROLL for (int slot = OWNER; slot < LEFT; slot++) entries[slot][C] *= inverse;
+            if (!is_acceptable(pivot)) failure = smaller(failure, top + C + 1);
+            const R root = diagonal_entry(pivot, inverse);
             // The next pivot's lane needs nothing from the others, so it does not wait for the update.
             if constexpr (C + 1 < WIDTH) {
                 const T(&next)[WIDTH] = entries[(C + 1) / LANES];
@@ -147,13 +143,23 @@ struct Small {
                 UNROLL for (int slot = later / LANES; slot < LEFT; slot++)
                     entries[slot][later] = multiply_add(entries[slot][C], factor, entries[slot][later]);
             }
+            if (lane == C % LANES) entries[OWNER][C] = root;
         });
 
+        if constexpr (STORES_PANELS) store_panel(entries, a.from(top + lane, top), problem.n - top);
         // Lanes past the end must have read the last row before its owner writes it.
         if (N % LANES != 0 || LANES > WIDTH) group_sync();
         UNROLL for (int slot = 0; slot < LEFT; slot++)
             if (slot + 1 < LEFT || row_in(slot, top) < N) system.write_row(entries[slot], row_in(slot, top), panel);
         group_sync();
+    }
+
+    // `own` starts at this lane's first row of the panel, which has `rows` rows.
+    template <int LEFT> DEVICE void store_panel(const T (&entries)[LEFT][WIDTH], Matrix<T> own, int rows) {
+        UNROLL for (int column = 0; column < WIDTH; column++) UNROLL for (int slot = 0; slot < LEFT; slot++) {
+            const bool exists = (slot + 1 < LEFT && N - LEAST_N < WIDTH) || row_in(slot) < rows;
+            if (exists & (slot > 0 || lane >= column)) store_streaming(&own(slot * LANES, column), entries[slot][column]);
+        }
     }
 
     template <int LEFT> DEVICE void subtract_strip(T (&entries)[LEFT][WIDTH], const Pack* strip, int top) {
@@ -170,7 +176,7 @@ struct Small {
     // ---- Solving ----
 
     // A substitution takes STEP unknowns at a time. The steps of a stage have theirs in the same slots, so they share code.
-    static constexpr int STEP = SIDES == 1 && N <= 32 ? WIDTH : SIDES == 1 ? 4 : System::STRIP, STEPS = N / STEP;
+    static constexpr int STEP = SIDES == 1 ? (N <= 32 || N > 64 ? WIDTH : 4) : System::STRIP, STEPS = N / STEP;
     static constexpr int STAGE_SLOTS = divide_up(STEP, LANES), STAGE_STEPS = divide_up(LANES, STEP);
     static constexpr int STAGES = divide_up(STEPS, STAGE_STEPS);
 
@@ -206,7 +212,7 @@ struct Small {
         auto is_row = [&](int slot) { return (slot + 1) * LANES <= LEAST_N || row_in(slot) < problem.n; };
 
         each([&](T& value, int slot, int side) {
-            value = is_row(slot) ? conjugate_if(problem.conjugate_b, system.side(row_in(slot), side)) : T(0);
+            value = is_row(slot) ? conjugate_if(problem.conjugate_b, system.side(side)[row_in(slot)]) : T(0);
         });
         static_for<0, STAGES>([&](auto stage) {
             constexpr int STAGE = decltype(stage)::value, END = smaller(STEPS, (STAGE + 1) * STAGE_STEPS);
@@ -221,7 +227,7 @@ struct Small {
         });
         each([&](T& value, int slot, int side) {
             if (is_row(slot) && !failed)
-                system.side(row_in(slot), side) = conjugate_if(problem.conjugate_b, value * inverse[slot]);
+                system.side(side)[row_in(slot)] = conjugate_if(problem.conjugate_b, value * inverse[slot]);
         });
     }
 

@@ -4,23 +4,20 @@
 // block column starts while this one's pivots are taken. Finished blocks come back through the caches. The two teams
 // of a wave of 64 do the same job on neighbouring members.
 #include "common/flags.h"
+#include "common/memory.h"
 #include "solver/blocks.h"
 
-// Blocks have TILES tiles each way, and SIDES right sides are solved together: none, one, or whole tiles of them.
-// A launch has any number of waves up to MOST_WAVES, which is also how many a multiprocessor has registers for.
-template <class T, int TILES, int MOST_WAVES, int FACTORS, int SIDES, int ORDER, int BAND, int PREFETCH>
-struct Tiled {
-    using Jobs = Blocks<T, TILES, PREFETCH>;
-    using Lower = Factor<T, Order(ORDER)>;
-    static constexpr int THREADS = MOST_WAVES * WAVE, RESIDENT = 1;
+// Blocks have TILES tiles each way, and are RAGGED unless n is a whole number of them. SIDES right sides are solved
+// together: none, the only one, or whole tiles of them. A launch may have any number of waves.
+template <class T, int TILES, int RAGGED, int FACTORS, int SIDES, int ORDER> struct Tiled {
+    using Arguments = Problem<T>;
+    using Jobs = Blocks<T, TILES>;
+    using Lower = Factor<T, Order(ORDER), RAGGED>;
+    static constexpr int THREADS = 512, RESIDENT = 1;
     static constexpr int SIZE = Jobs::SIZE, MEMBERS = WAVE / TEAM;
-
-    struct Arguments {
-        Problem<T> problem;
-        // This many right sides are saved in shared memory and go through the factorisation as extra rows, which spares
-        // a pass over L. They are the first SIDES, or none if there is no room.
-        i32 riding;
-    };
+    // A lone right side goes through the factorisation as an extra row, which spares a pass over L. It is saved first,
+    // since a member that fails must keep it.
+    static constexpr bool RIDES = FACTORS && SIDES == 1;
 
     // In dynamic shared memory. After it come the saved right sides, then a count for each block row.
     struct alignas(16) Shared {
@@ -33,24 +30,22 @@ struct Tiled {
     i32* finished;  // by block row, the block columns that are stored
     Lower a;
     T* b;
-    int blocks, riding, wave;
+    int blocks, wave;
 
-    static DEVICE void run(const Arguments& arguments, i64 block) {
-        const Problem<T>& problem = arguments.problem;
+    static DEVICE void run(const Problem<T>& problem, i64 block) {
         // Past the end of the batch, a team repeats its neighbour's work.
         const i64 member = smaller(block * MEMBERS + team(), problem.count - 1);
-        const int blocks = divide_up(problem.n, SIZE), padding = blocks * SIZE - problem.n;
-        const int riding = FACTORS && SIDES ? arguments.riding : 0, saved_each = riding * problem.n;
-
-        Shared* shared = dynamic_shared<Shared>();
-        T* saved = reinterpret_cast<T*>(shared + 1);
+        const int blocks = divide_up(problem.n, SIZE), padding = RAGGED ? blocks * SIZE - problem.n : 0;
         const Lower a{problem.a.template member<Order(ORDER)>(member).from(-padding, -padding), padding};
-        T* b = SIDES ? problem.b.origin.member(member) : nullptr;
+        T* const b = SIDES ? problem.b.origin.member(member) : nullptr;
+
+        Shared* const shared = dynamic_shared<Shared>();
+        T* const saved = reinterpret_cast<T*>(shared + 1);
+        const int saved_each = RIDES ? problem.n : 0;
+        i32* const finished = reinterpret_cast<i32*>(saved + MEMBERS * saved_each);
         // The shuffle tells the compiler that the whole wave takes the same branches.
         const int wave = from_lane(int(threadIdx.x / WAVE), 0);
-        Tiled{problem, *shared, saved + team() * saved_each, reinterpret_cast<i32*>(saved + MEMBERS * saved_each),
-              a, b, blocks, riding, wave}
-            .work(member);
+        Tiled{problem, *shared, saved + team() * saved_each, finished, a, b, blocks, wave}.work(member);
     }
 
     static DEVICE int waves() { return blockDim.x / WAVE; }
@@ -61,8 +56,8 @@ struct Tiled {
         if (threadIdx.x == 0) shared = {waves(), 0, {NO_FAILURE, NO_FAILURE}};
         bool failed = false;
         if constexpr (FACTORS) {
-            for (int row = threadIdx.x; row < blocks; row += blockDim.x) finished[row] = 0;
-            for_each_riding([](Real<T>& entry, Real<T>& copy) { start_copy(&copy, &entry); });
+            ROLLED for (int row = threadIdx.x; row < blocks; row += blockDim.x) finished[row] = 0;
+            for_each_saved([](T& entry, T& copy) { start_copy(&copy, &entry); });
             finish_copies();
             __syncthreads();
             factor();
@@ -71,18 +66,15 @@ struct Tiled {
             const int failure = shared.failure[team()];
             failed = failure != NO_FAILURE;
             if (thread_of_member() == 0) problem.info.set(member, failed ? failure - a.padding + 1 : 0);
-            if (failed) for_each_riding([](Real<T>& entry, Real<T>& copy) { entry = copy; });
+            if (failed) for_each_saved([](T& entry, T& copy) { entry = copy; });
         }
         if constexpr (SIDES > 0) solve(failed);
     }
 
-    template <class Visit> DEVICE void for_each_riding(Visit visit) {
-        ROLLED for (int side = 0; side < riding; side++) {
-            ROLLED for (int row = thread_of_member(); row < problem.n; row += waves() * TEAM) {
-                auto entry = reinterpret_cast<Real<T>*>(b + row * problem.b_step_down() + side * problem.b_step_across());
-                auto copy = reinterpret_cast<Real<T>*>(saved + side * problem.n + row);
-                UNROLL for (int part = 0; part <= IS_COMPLEX<T>; part++) visit(entry[part], copy[part]);
-            }
+    template <class Visit> DEVICE void for_each_saved(Visit visit) {
+        if constexpr (RIDES) {
+            ROLLED for (int row = thread_of_member(); row < problem.n; row += waves() * TEAM)
+                visit(b[row * problem.b_step_down()], saved[row]);
         }
     }
 
@@ -102,9 +94,10 @@ struct Tiled {
 
     // ---- Factoring ----
 
-    // Jobs go along the rows of a band of BAND block columns, so that a row is still cached when it is read again.
+    // Jobs go along the rows of a band of block columns, so that a row is still cached when it is read again.
     // A job waits only for jobs before it, which are all running or done.
     struct Job {
+        static constexpr int BAND = 2;
         int row, column;
 
         DEVICE void advance(int rows, int columns) {
@@ -119,7 +112,7 @@ struct Tiled {
         Job job{0, 0};
         int reached = 0;
         ROLLED for (int ticket = wave;; ticket = draw_ticket()) {
-            ROLLED for (; reached < ticket && job.column < blocks; reached++) job.advance(blocks + (riding > 0), blocks);
+            ROLLED for (; reached < ticket && job.column < blocks; reached++) job.advance(blocks + RIDES, blocks);
             if (job.column >= blocks) return;
 
             const int row = job.row, column = job.column;
@@ -130,12 +123,11 @@ struct Tiled {
                 if (failure != NO_FAILURE) atomicMin(&shared.failure[team()], failure);
                 publish(finished[row], column + 1);
             } else if (row < blocks) {
-                if (PREFETCH & 2) prefetch_block<SIZE>(a, row * SIZE, (column + 1) * SIZE);
                 auto await_both = [&](int earlier) { await_own(earlier), await_common(earlier); };
                 Jobs::template solve<TILES>(a, row * SIZE, a, a.padding, column, await_both, [&] { await_common(column); });
                 publish(finished[row], column + 1);
-            } else if constexpr (SIDES > 0) {
-                substitute(sides(0, riding), a, a.padding, column, 0, await_common);
+            } else if constexpr (RIDES) {
+                substitute(sides(0, 1), a, a.padding, column, 0, await_common);
             }
         }
     }
@@ -150,10 +142,7 @@ struct Tiled {
     // One block of a substitution. `shared.solved` counts on from `before`, so that it never needs a reset.
     template <class Rows, class Triangle, class AwaitFactor>
     DEVICE void substitute(const Rows& x, const Triangle& l, int padding, int block, int before, AwaitFactor await_factor) {
-        auto await_both = [&](int earlier) {
-            if (PREFETCH & 1) prefetch_block<SIZE>(l, block * SIZE, (earlier + 1) * SIZE);
-            await(shared.solved, before + earlier + 1), await_factor(earlier);
-        };
+        auto await_both = [&](int earlier) { await(shared.solved, before + earlier + 1), await_factor(earlier); };
         auto await_diagonal = [&] { await_factor(block); };
         if constexpr (SIDES == 1) Jobs::solve_row(x, l, padding, block, await_both, await_diagonal);
         else Jobs::template solve<SIDES / TILE>(x, 0, l, padding, block, await_both, await_diagonal);
@@ -161,15 +150,15 @@ struct Tiled {
     }
 
     DEVICE void solve(bool failed) {
-        int before = riding > 0 ? blocks : 0;
+        int before = RIDES ? blocks : 0;
         auto pass = [&](const auto& x, const auto& l, int padding) {
             __syncthreads();
             ROLLED for (int block = wave; block < blocks; block += waves()) substitute(x, l, padding, block, before, [](int) {});
             before += blocks;
         };
-        ROLLED for (i64 first = 0; first < problem.nrhs; first += SIDES) {
+        ROLLED for (i64 first = 0; first < (SIDES == 1 ? 1 : problem.nrhs); first += SIDES) {
             const Sides<T, 1> x = sides(first, failed ? 0 : int(smaller(problem.nrhs - first, i64(SIDES))));
-            if (first >= riding) pass(x, a, a.padding);
+            if constexpr (!RIDES) pass(x, a, a.padding);
             const int last = blocks * SIZE - 1;
             pass(x.reversed(last), ReversedAdjoint<Lower>{a.from(last, last)}, 0);
         }

@@ -4,7 +4,7 @@ mod small;
 pub mod spread;
 mod tiled;
 
-use hip_common::gpu::{Stream, Target, Variant};
+use hip_common::gpu::{Grid, Instance, Stream, Target, Variant};
 use hip_common::raw::{Address, Origin, RawMatrices};
 use hip_common::{Error, Order, Precision, Result};
 
@@ -36,16 +36,13 @@ pub unsafe fn run(stream: &Stream, problem: &Problem) -> Result<()> {
         return Err(Error::overflow(format!("a matrix of order {n}")));
     }
     let arguments = Arguments { a, b, info, count: count as i64, nrhs: nrhs as i64, n: n as i32, conjugate_b };
-    // SAFETY: each plan's grid is the one its kernel expects, and the caller vouches for the operands.
-    unsafe {
-        match small::plan(problem, stream.target()) {
-            Some((kernel, grid)) => stream.launch(&kernel, grid, &arguments),
-            None => {
-                let (kernel, grid, riding) = tiled::plan(problem, stream.target());
-                stream.launch(&kernel, grid, &tiled::Arguments { problem: arguments, riding })
-            }
-        }
-    }
+    let (kernel, grid) = plan(problem, stream.target());
+    // SAFETY: the grid is the one that the kernel expects, and the caller vouches for the operands.
+    unsafe { stream.launch(&kernel, grid, &arguments) }
+}
+
+fn plan(problem: &Problem, target: &Target) -> (Instance<Arguments>, Grid) {
+    small::plan(problem, target).unwrap_or_else(|| tiled::plan(problem, target))
 }
 
 /// Variants that between them use every line of these kernels.
@@ -69,7 +66,7 @@ pub fn sample_kernels(target: &Target) -> Vec<Variant> {
         let (a, info) =
             (RawMatrices { origin: Origin::plain(Address::NULL), ld: 0, order }, Info::narrow(Address::NULL));
         let problem = Problem { routine, precision, n, nrhs, count: 1 << 20, a, b: a, conjugate_b: false, info };
-        small::plan(&problem, target).map_or_else(|| tiled::plan(&problem, target).0.into(), |plan| plan.0.into())
+        plan(&problem, target).0.into()
     };
     let spread =
         [(F64, ColumnMajor), (C32, RowMajor)].map(|(precision, order)| spread::plan(target, precision, order).0.into());

@@ -1,17 +1,10 @@
 //! Planning `solver/tiled.hip`, which gives each matrix a block of threads.
 
 use hip_common::gpu::{Grid, Instance, Kernel, Target};
-use hip_common::sources;
+use hip_common::{Precision, sources};
 
+use super::Arguments;
 use crate::problem::Problem;
-use crate::raw::Routine;
-
-/// The twin of `Tiled::Arguments`.
-#[repr(C)]
-pub struct Arguments {
-    pub problem: super::Arguments,
-    pub riding: i32,
-}
 
 static TILED: Kernel<Arguments> = Kernel::new(
     "Tiled",
@@ -27,32 +20,35 @@ static TILED: Kernel<Arguments> = Kernel::new(
 
 const TILE: usize = 8;
 const TEAM: usize = 32;
-/// As many as have 128 registers each on NVIDIA.
+/// `Tiled::THREADS`: as many as have 128 registers each on NVIDIA.
 const MOST_THREADS: usize = 512;
 /// The size of `Tiled::Shared`.
 const HEADER_BYTES: usize = 16;
 
-/// The kernel, its grid, and how many right sides ride along with the factorisation.
-pub fn plan(problem: &Problem, target: &Target) -> (Instance<Arguments>, Grid, i32) {
+/// The kernel and its grid.
+pub fn plan(problem: &Problem, target: &Target) -> (Instance<Arguments>, Grid) {
     let &Problem { routine, precision, n, nrhs, count, .. } = problem;
     let tiles = if precision.is_complex() { 2 } else { 4 };
-    let blocks = n.div_ceil(tiles * TILE);
-    let most_waves = MOST_THREADS / target.wave;
-    // Few waves waste least on waiting; few matrices must have more, to fill the card.
-    let busy = n.div_ceil(64).next_power_of_two().min(8);
-    let filling = (most_waves * target.multiprocessors / count).min(blocks + 1);
-    let waves = busy.max(filling).min(most_waves);
-    let resident = most_waves / waves;
-    let sides = if nrhs <= 1 { nrhs } else { nrhs.next_multiple_of(TILE).min(2 * TILE) };
+    let (blocks, members) = (n.div_ceil(tiles * TILE), target.wave / TEAM);
 
-    let members = target.wave / TEAM;
-    let riding = if routine == Routine::Posv { nrhs.min(sides) } else { 0 };
-    let saved_bytes = members * riding * n * precision.bytes();
-    let (riding, saved_bytes) =
-        if saved_bytes * resident <= target.shared_bytes / 2 { (riding, saved_bytes) } else { (0, 0) };
+    let saved_bytes = if routine.factors() { members * n * precision.bytes() } else { 0 };
+    let (sides, saved_bytes) = match nrhs {
+        0 => (0, 0),
+        1 if saved_bytes <= target.shared_bytes / 2 => (1, saved_bytes),
+        _ => (nrhs.next_multiple_of(TILE).min(2 * TILE), 0),
+    };
     let shared_bytes = HEADER_BYTES + saved_bytes + blocks * size_of::<i32>();
 
-    let (factors, order) = (routine.factors().into(), problem.a.order as usize);
-    let kernel = TILED.of(precision, [tiles, most_waves, factors, sides, order, 2, 3]);
-    (kernel, Grid::new(count.div_ceil(members), waves * target.wave).with_shared(shared_bytes), riding as i32)
+    // Few waves waste least on waiting, but have more matrices in the L2 cache at once.
+    let wide = precision.is_complex() || (precision == Precision::F64 && routine.factors() && sides <= 1);
+    let balanced = n.div_ceil(if wide { 32 } else { 64 }).min(blocks - 1).max(1);
+    // Few matrices must have more, to fill the card.
+    let most_waves = MOST_THREADS / target.wave;
+    let filling = (most_waves * target.multiprocessors / count).min(blocks + 1);
+    // The blocks on a multiprocessor share out all of its waves.
+    let waves = most_waves / (most_waves / balanced.max(filling)).max(1);
+
+    let (ragged, factors) = ((n % (tiles * TILE) != 0).into(), routine.factors().into());
+    let kernel = TILED.of(precision, [tiles, ragged, factors, sides, problem.a.order as usize]);
+    (kernel, Grid::new(count.div_ceil(members), waves * target.wave).with_shared(shared_bytes))
 }
