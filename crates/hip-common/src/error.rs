@@ -70,6 +70,9 @@ pub enum Error {
     #[error("block row {block_row} has a zero pivot or no diagonal block")]
     ZeroPivot { block_row: usize },
 
+    #[error("cannot read {path:?}: {cause}")]
+    File { path: String, cause: String },
+
     #[error("{what} is not supported")]
     Unsupported { what: String },
 

@@ -1,3 +1,4 @@
 //! Tests of rocsparse-rs.
 
 mod bsr;
+mod matrix_market;
