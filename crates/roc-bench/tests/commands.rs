@@ -37,6 +37,24 @@ fn compare_prints_an_object_for_each_case() {
 }
 
 #[test]
+fn a_file_is_solved_or_refused_with_the_cause() -> std::io::Result<()> {
+    let folder = tempfile::tempdir()?;
+    for (kind, body, options, succeeds, words) in [
+        ("real symmetric", "2 2 3\n1 1 4\n2 1 2\n2 2 10", "", true, "posv f64 lower n=2"),
+        ("complex hermitian", "2 2 3\n1 1 4 0\n2 1 2 1\n2 2 10 0", "--upper", true, "posv c64 upper n=2"),
+        ("complex hermitian", "1 1 1\n1 1 4 0", "-r f32", false, "is complex"),
+        ("real symmetric", "2 2 3\n1 1 4\n2 1 2\n2 2 1", "", false, "not positive definite at pivot 2"),
+        ("real general", "2 2 3\n1 1 4\n2 1 2\n2 2 10", "", false, "(2, 1) is 2"),
+        ("real general", "2 3 1\n1 1 4", "", false, "2 by 3"),
+    ] {
+        let path = folder.path().join("matrix.mtx");
+        std::fs::write(&path, format!("%%MatrixMarket matrix coordinate {kind}\n{body}\n"))?;
+        assert_says(&format!("cholesky --no-peers {options} --mtx {}", path.display()), succeeds, words);
+    }
+    Ok(())
+}
+
+#[test]
 fn bad_requests_are_named() {
     assert_says("compare posv-tinny", false, "posv-tiny");
     assert_says("compare --case n=12345", false, "n=12345");

@@ -3,6 +3,7 @@
 mod bands;
 pub mod command;
 mod faer_peer;
+mod file;
 mod peers;
 pub mod replay;
 mod systems;
@@ -11,6 +12,7 @@ use std::fmt;
 
 use anyhow::Result;
 pub use bands::{BANDS, tour};
+use file::File;
 use hip_common::prelude::{Buffer, Field, Lower, Precision, Triangle};
 use hip_common::raw::Form;
 use hip_common::with_field;
@@ -48,6 +50,11 @@ impl Problem {
     /// Times and checks the call on fresh random systems.
     pub fn measure(&self, bench: &Bench) -> Result<Measurement> {
         with_field!(self.precision, T => Trial::<T, _>::new(bench, *self, Random::new::<T>(self.n))?.measure())
+    }
+
+    /// [`Self::measure`] on copies of a file's matrix.
+    fn measure_file(&self, bench: &Bench, file: &File) -> Result<Measurement> {
+        with_field!(self.precision, T => Trial::<T, _>::new(bench, *self, file)?.measure())
     }
 }
 
