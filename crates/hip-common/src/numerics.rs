@@ -32,8 +32,9 @@ impl CheckNumerics {
         Self(rocblas_mask("ROCBLAS_CHECK_NUMERICS"))
     }
 
+    /// Whether operands are scanned at all.
     #[inline]
-    pub(crate) fn scans(self) -> bool {
+    pub fn scans(self) -> bool {
         self.0 & (Self::INFO.0 | Self::WARN.0 | Self::FAIL.0) != 0
     }
 }

@@ -140,6 +140,14 @@ pub struct RawVectors {
 }
 
 impl RawVectors {
+    /// The same vectors of `length` elements, for code that takes the origin to be element 0 whatever the increment.
+    #[inline]
+    #[must_use]
+    pub fn at_first_element(self, length: i64) -> Self {
+        let offset = self.origin.offset.wrapping_add(1_i64.wrapping_sub(length).wrapping_mul(self.increment.min(0)));
+        Self { origin: Origin { offset, ..self.origin }, ..self }
+    }
+
     /// Element 0 of a member of `length` elements, on the CPU.
     ///
     /// # Safety

@@ -1,3 +1,5 @@
 //! rocblas-rs on every device.
 
+mod level1;
 mod level3;
+mod numerics;

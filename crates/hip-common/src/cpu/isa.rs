@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use bytemuck::cast;
+use half::f16;
 use pulp::{Scalar256b, Simd, WithSimd};
 
 /// The 32-bit words in the widest register, which is also the most lanes there can be.
@@ -36,6 +37,18 @@ pub trait Isa: Simd {
             }
         }
         self.vectorize(Kernel(kernel))
+    }
+
+    /// Eight half-precision numbers as `f32`.
+    #[inline(always)]
+    fn widen_halves(self, halves: [f16; 8]) -> [f32; 8] {
+        halves.map(f16::to_f32)
+    }
+
+    /// The nearest half-precision numbers.
+    #[inline(always)]
+    fn narrow_to_halves(self, floats: [f32; 8]) -> [f16; 8] {
+        floats.map(f16::from_f32)
     }
 
     #[doc(hidden)]
@@ -138,14 +151,25 @@ impl Isa for Scalar256b {
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use std::arch::x86_64::__m256i;
+    use std::arch::x86_64::{__m256i, _MM_FROUND_TO_NEAREST_INT, _mm256_cvtph_ps, _mm256_cvtps_ph};
 
+    use half::f16;
     use pulp::cast;
     use pulp::x86::{V3, V4};
 
     use super::{Isa, Shuffle, Words};
 
     impl Isa for V4 {
+        #[inline(always)]
+        fn widen_halves(self, halves: [f16; 8]) -> [f32; 8] {
+            (*self).widen_halves(halves)
+        }
+
+        #[inline(always)]
+        fn narrow_to_halves(self, floats: [f32; 8]) -> [f16; 8] {
+            (*self).narrow_to_halves(floats)
+        }
+
         #[inline(always)]
         fn shuffle(self, a: Self::u32s, b: Self::u32s, from: &Shuffle) -> Self::u32s {
             cast!(self.avx512f._mm512_permutex2var_ps(cast!(a), cast!(*from), cast!(b)))
@@ -177,6 +201,18 @@ mod x86 {
     }
 
     impl Isa for V3 {
+        #[inline(always)]
+        fn widen_halves(self, halves: [f16; 8]) -> [f32; 8] {
+            // SAFETY: every processor with AVX2 and FMA has F16C.
+            bytemuck::cast(unsafe { _mm256_cvtph_ps(bytemuck::cast(halves)) })
+        }
+
+        #[inline(always)]
+        fn narrow_to_halves(self, floats: [f32; 8]) -> [f16; 8] {
+            // SAFETY: as above.
+            bytemuck::cast(unsafe { _mm256_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>(bytemuck::cast(floats)) })
+        }
+
         /// The compiler folds the three steps into the best instructions for a constant `from`.
         #[inline(always)]
         fn shuffle(self, a: Self::u32s, b: Self::u32s, from: &Shuffle) -> Self::u32s {

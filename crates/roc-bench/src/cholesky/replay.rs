@@ -1,6 +1,6 @@
 //! The flags and columns of `rocsolver-bench`.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use hip_common::logging::Library;
 use hip_common::prelude::{Precision, Upper};
 use hip_common::raw::{Address, Form, Origin, RawMatrices};
@@ -21,9 +21,9 @@ const fn solver(name: &'static str, read: fn(&Line) -> Result<Job>) -> Routine {
 }
 
 fn read(routine: raw::Routine, line: &Line) -> Result<Job> {
-    ensure!(line.has("-n"), "-n must be given");
+    let n = line.optional_size("-n")?.context("-n must be given")?;
     ensure!(!line.is_set("--singular")?, "--singular 1 is not supported: every system that is timed is solved");
-    let (n, solves, form) = (line.size("-n", 0)?, routine.solves(), line.form);
+    let (solves, form) = (routine.solves(), line.form);
     let mut problem = Problem::new(routine, line.precision, n, line.count()?);
     problem = Problem { form, triangle: line.letter("--uplo", Upper)?, a: line.spacing("a")?, ..problem };
     if solves {

@@ -19,7 +19,6 @@ pub struct Outcome {
 type Columns = Vec<(&'static str, String)>;
 
 /// A scalar in a column.
-#[allow(dead_code)]
 pub fn scalar_cell(value: Complex64, precision: Precision) -> String {
     if precision.is_complex() { format!("({}: {})", General(value.re), General(value.im)) } else { general(value.re) }
 }

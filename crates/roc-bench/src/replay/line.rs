@@ -17,6 +17,7 @@ use crate::measure::Spacing;
 const ALIASES: &[(&str, &str)] = &[
     ("--function", "-f"),
     ("--precision", "-r"),
+    ("--a_type", "-r"),
     ("--iters", "-i"),
     ("--cold_iters", "-j"),
     ("--verify", "-v"),
@@ -33,7 +34,7 @@ const SWITCHES: &[&str] = &["--help", "--atomics_allowed", "--atomics_not_allowe
 
 /// AMD's programs take these with any routine, and ignore those that it lacks. Other flags must be the routine's.
 const TOLERATED: &str = "-m -n -k -i -j -v --device --api --atomics_allowed --atomics_not_allowed --batch_count \
-    --alpha --alphai --beta --betai --incx --incy --lda --ldb --ldc --nrhs --side --uplo --diag --transposeA \
+    --b_type --alpha --alphai --beta --betai --incx --incy --lda --ldb --ldc --nrhs --side --uplo --diag --transposeA \
     --transposeB --stride_a --stride_b --stride_c --stride_x --stride_y --strideA --strideB";
 
 /// A command, whose flags are read as they are asked for.
@@ -140,6 +141,11 @@ impl Line {
         size(flag, self.get(flag, i64::try_from(default).unwrap_or(i64::MAX))?)
     }
 
+    /// A number that cannot be negative, and has no default.
+    pub fn optional_size(&self, flag: &str) -> Result<Option<usize>> {
+        self.optional(flag)?.map(|value| size(flag, value)).transpose()
+    }
+
     /// A flag that takes 0 or 1.
     pub fn is_set(&self, flag: &str) -> Result<bool> {
         Ok(self.get(flag, 0_u8)? != 0)
@@ -191,7 +197,7 @@ impl Line {
         let (ld_flag, (_form, stride)) = (format!("--ld{name}"), self.placement(name)?);
         Ok(Spacing {
             order: self.letter(&format!("--order_{name}"), Order::ColumnMajor)?,
-            ld: self.optional(&ld_flag)?.map(|ld| size(&ld_flag, ld)).transpose()?,
+            ld: self.optional_size(&ld_flag)?,
             stride: stride.map(|stride| stride.unsigned_abs() as usize),
         })
     }

@@ -1,12 +1,13 @@
 //! The general matrix product.
 
-use hip_common::call::{Call, Scratch, Work};
+use hip_common::call::{Call, Inspection, Scratch, Work};
 use hip_common::logging::{Description, Library, Value};
 use hip_common::prelude::*;
 use hip_common::raw::{Choice, RawCoefficient, RawMatrices, at_least, same, same_count};
 
 use super::op::{Op, oriented};
 use super::scalars::Update;
+use crate::numerics::{Operand, Scans};
 use crate::work::{Input, Members, Part, Product};
 
 /// `C ← α A B + β C` for each member.
@@ -148,5 +149,14 @@ impl Call for Gemm {
     unsafe fn execute(&self, handle: &Handle, scratch: Scratch<'_>) -> Result<()> {
         // SAFETY: the caller vouches for the operands.
         unsafe { self.product()?.run_on(handle, scratch) }
+    }
+
+    unsafe fn check_numerics(&self, inspection: &Inspection) -> Result<()> {
+        let (trans_a, trans_b) = self.operations()?;
+        let a = Operand::matrices("A", self.a, oriented(trans_a, self.m, self.k));
+        let b = Operand::matrices("B", self.b, oriented(trans_b, self.k, self.n));
+        let c = Operand::matrices("C", self.c, (self.m, self.n));
+        // SAFETY: the caller vouches for the operands.
+        unsafe { Scans::new(inspection, self.precision, self.count).around(&[a, b, c], &[c]) }
     }
 }

@@ -8,5 +8,6 @@ mod trsm;
 
 pub use gemm::{Gemm, gemm};
 pub use op::{Op, adjoint};
+pub use scalars::known;
 pub use syrk::{Symmetry, Syrk, herk, syrk};
 pub use trsm::{Trsm, trsm};

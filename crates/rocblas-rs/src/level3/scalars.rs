@@ -11,6 +11,7 @@ use num_traits::{One, Zero};
 ///
 /// # Safety
 /// A device address must hold a scalar of this precision, on the handle's device.
+#[inline]
 pub unsafe fn known(
     handle: &Handle,
     (argument, scalar): (&'static str, RawCoefficient),

@@ -1,12 +1,13 @@
 //! A matrix times its own transpose, or adjoint.
 
-use hip_common::call::{Call, Scratch, Work};
+use hip_common::call::{Call, Inspection, Scratch, Work};
 use hip_common::logging::{Description, Library};
 use hip_common::prelude::*;
 use hip_common::raw::{Choice, RawCoefficient, RawMatrices, at_least, same, same_count};
 
 use super::op::{Op, oriented};
 use super::scalars::Update;
+use crate::numerics::{Operand, Scans};
 use crate::work::{Input, Members, Part, Product};
 
 /// `C ← α A Aᵀ + β C` in one triangle of each `C`. The other triangle is neither read nor written.
@@ -196,5 +197,13 @@ impl Call for Syrk {
     unsafe fn execute(&self, handle: &Handle, scratch: Scratch<'_>) -> Result<()> {
         // SAFETY: the caller vouches for the operands.
         unsafe { self.product()?.run_on(handle, scratch) }
+    }
+
+    unsafe fn check_numerics(&self, inspection: &Inspection) -> Result<()> {
+        let (triangle, operation) = self.options()?;
+        let a = Operand::matrices("A", self.a, oriented(operation, self.n, self.k));
+        let c = Operand::triangles("C", self.c, self.n, triangle, Diagonal::NonUnit);
+        // SAFETY: the caller vouches for the operands.
+        unsafe { Scans::new(inspection, self.precision, self.count).around(&[a, c], &[c]) }
     }
 }

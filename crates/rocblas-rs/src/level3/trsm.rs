@@ -1,12 +1,13 @@
 //! Triangular systems with many right sides.
 
-use hip_common::call::{Call, Scratch, Work};
+use hip_common::call::{Call, Inspection, Scratch, Work};
 use hip_common::logging::{Description, Library};
 use hip_common::prelude::*;
 use hip_common::raw::{Choice, RawCoefficient, RawMatrices, at_least, same, same_count};
 
 use super::op::Op;
 use super::scalars::known;
+use crate::numerics::{Operand, Scans};
 use crate::work::{Input, Members, Substitution};
 
 /// Solves `A X = α B`, or on the right `X A = α B`, for each triangular `A`. `X` replaces `B`.
@@ -144,5 +145,13 @@ impl Call for Trsm {
     unsafe fn execute(&self, handle: &Handle, scratch: Scratch<'_>) -> Result<()> {
         // SAFETY: the caller vouches for the operands.
         self.substitution()?.map_or(Ok(()), |work| unsafe { work.run(handle.backend(), scratch) })
+    }
+
+    unsafe fn check_numerics(&self, inspection: &Inspection) -> Result<()> {
+        let order = if self.side.get("side")? == Side::Left { self.m } else { self.n };
+        let a = Operand::triangles("A", self.a, order, self.uplo.get("uplo")?, self.diag.get("diag")?);
+        let b = Operand::matrices("B", self.b, (self.m, self.n));
+        // SAFETY: the caller vouches for the operands.
+        unsafe { Scans::new(inspection, self.precision, self.count).around(&[a, b], &[b]) }
     }
 }
