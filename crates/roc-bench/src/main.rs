@@ -3,6 +3,7 @@
 mod cholesky;
 mod compare;
 mod devices;
+mod gtsv;
 mod level1;
 mod level3;
 mod measure;

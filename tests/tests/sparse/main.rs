@@ -1,4 +1,5 @@
 //! Tests of rocsparse-rs.
 
 mod bsr;
+mod gtsv;
 mod matrix_market;

@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
 use bytemuck::{Zeroable, cast, cast_slice, cast_slice_mut};
+use num_traits::Float;
 
 use super::Isa;
 use crate::Field;
@@ -186,6 +187,16 @@ impl<T: Field, S: Isa> Lanes<T, S> {
         let im = real!(simd, abs_f32s | abs_f64s(self.last()));
         let (re, im) = (Lanes::of(simd, re, re), Lanes::of(simd, im, im));
         if Self::PARTS == 1 { re } else { re.max(im) }
+    }
+
+    /// The power of two that brings a normal real part into `[2, 4)`. It is finite, and 0 for infinity and NaN.
+    #[inline(always)]
+    pub fn normaliser(self) -> RealLanes<T, S> {
+        let simd = self.simd;
+        let normal = self.re().magnitude().max(Lanes::splat(simd, Float::min_positive_value()));
+        let exponent_bits = RealLanes::<T, S>::splat(simd, Float::infinity()).first();
+        let exponent = simd.and_u32s(simd.not_u32s(normal.first()), exponent_bits);
+        Lanes::of(simd, exponent, exponent)
     }
 
     /// The square root of the real parts.

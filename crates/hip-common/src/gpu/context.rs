@@ -94,7 +94,7 @@ impl Context {
         self.loaded(variant).map_or_else(|| self.load(variant), Ok)
     }
 
-    fn loaded(&self, variant: &Variant) -> Option<hipFunction_t> {
+    pub(super) fn loaded(&self, variant: &Variant) -> Option<hipFunction_t> {
         self.functions.read().get(variant).map(|function| function.pointer())
     }
 

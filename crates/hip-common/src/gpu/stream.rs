@@ -5,6 +5,8 @@ use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use rayon::prelude::*;
+
 use super::context::{Context, within};
 use super::{Grid, Instance, Target, Variant};
 use crate::driver::hip::{hipErrorOutOfMemory, hipStream_t, hipStreamNonBlocking};
@@ -62,6 +64,13 @@ impl Stream {
     /// Compiles and loads a kernel now. A call of several launches does this first, so that it cannot fail half done.
     pub fn prepare(&self, variant: impl AsRef<Variant>) -> Result<()> {
         self.context().function(variant.as_ref()).map(drop)
+    }
+
+    /// [`Self::prepare`] for several kernels, which are compiled side by side.
+    pub fn prepare_all(&self, variants: impl IntoIterator<Item = Variant>) -> Result<()> {
+        let context = self.context();
+        let missing: Vec<Variant> = variants.into_iter().filter(|variant| context.loaded(variant).is_none()).collect();
+        missing.par_iter().try_for_each(|variant| context.function(variant).map(drop))
     }
 
     /// Queues a kernel, compiling it on first use.

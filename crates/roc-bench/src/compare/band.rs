@@ -25,7 +25,6 @@ pub enum Target {
     /// This many times the fastest peer's speed.
     Peer(f64),
     /// This fraction of the speed at which the bytes can be copied.
-    #[allow(dead_code)]
     Floor(f64),
 }
 

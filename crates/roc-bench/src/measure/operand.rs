@@ -19,7 +19,6 @@ pub struct Placement {
 
 impl Placement {
     /// Members with no gap between them.
-    #[allow(dead_code)]
     pub fn packed(form: Form, count: usize, extent: usize) -> Self {
         Self { form, count, extent, stride: extent }
     }
@@ -101,6 +100,16 @@ impl<T: Scalar> Operand<T> {
     fn in_buffer<S: Shape>(&self, member: Layout<S>) -> Layout<S> {
         let Placement { form, count, stride, .. } = self.placement;
         if form == Form::Plain { member.count(count) } else { member.count(count).stride(stride) }
+    }
+
+    /// The memory of all the members.
+    pub fn buffer(&self) -> &Buffer<T> {
+        &self.buffer
+    }
+
+    /// [`Self::buffer`], to write.
+    pub fn buffer_mut(&mut self) -> &mut Buffer<T> {
+        &mut self.buffer
     }
 
     /// Where a member starts, for a peer.

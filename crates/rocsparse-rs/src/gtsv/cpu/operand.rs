@@ -1,0 +1,221 @@
+//! Moving an operand between the caller's memory and a strip's rows.
+
+use std::ops::Range;
+
+use hip_common::Field;
+use hip_common::cpu::{Isa, Lanes, MAX_LANES, Members, prefetch};
+use hip_common::raw::Form;
+
+use super::elimination::Row;
+use crate::gtsv::problem::Problem;
+
+/// The most rows that move at a time: enough for a whole transposition.
+pub const CHUNK: usize = MAX_LANES;
+
+/// How many sets of lanes lie between a prefetch and its use. The processor does not follow strides this long.
+const PREFETCH_DISTANCE: usize = 32;
+const CACHE_LINE: usize = 64;
+
+/// How an operand lies.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    /// Neighbouring systems are neighbours in memory.
+    Interleaved,
+    /// Neighbouring rows are.
+    Contiguous,
+    /// All systems have the same values.
+    Shared,
+    Scattered,
+}
+
+impl Access {
+    pub fn of(problem: &Problem, column: usize) -> Self {
+        let vectors = &problem.operands[column];
+        let strided = vectors.origin.form != Form::Pointers;
+        match vectors.origin.stride {
+            _ if problem.count == 1 => Self::Interleaved,
+            1 if strided => Self::Interleaved,
+            0 if strided => Self::Shared,
+            _ if vectors.increment == 1 => Self::Contiguous,
+            _ => Self::Scattered,
+        }
+    }
+}
+
+/// The operand at `COLUMN` of a [`Row`], for the systems of a strip.
+///
+/// A strip holds the same row of all its sets of lanes side by side, and then the next row.
+pub struct Operand<'a, T, S, const COLUMN: usize> {
+    simd: S,
+    problem: &'a Problem,
+    systems: Range<usize>,
+    sets: usize,
+    /// Row 0 of the first system.
+    first: *mut T,
+}
+
+impl<'a, T: Field, S: Isa, const COLUMN: usize> Operand<'a, T, S, COLUMN> {
+    const LANES: usize = Lanes::<T, S>::COUNT;
+
+    /// # Safety
+    /// The problem has these systems, at least one, and of type `T`. While the result lives, nothing else may write
+    /// them, nor read those that it writes.
+    #[inline(always)]
+    pub unsafe fn new(simd: S, problem: &'a Problem, systems: Range<usize>) -> Self {
+        // SAFETY: the caller vouches for the system.
+        let first = unsafe { problem.operands[COLUMN].origin.member(systems.start) };
+        Self { simd, problem, sets: systems.len().div_ceil(Self::LANES), systems, first }
+    }
+
+    /// Fills this operand's column of `strip`, with at most [`CHUNK`] rows.
+    #[inline(always)]
+    pub fn read(&self, rows: Range<usize>, strip: &mut [Row<T, S>]) {
+        assert!(rows.end <= self.problem.m);
+        let (simd, sets, whole_sets) = (self.simd, self.sets, self.systems.len() / Self::LANES);
+        let (lines, ahead) = (rows.clone().zip(strip.chunks_exact_mut(sets)), PREFETCH_DISTANCE.div_ceil(sets));
+        // SAFETY: only this strip's systems are read, in rows that they have.
+        unsafe {
+            match Access::of(self.problem, COLUMN) {
+                Access::Interleaved => {
+                    for (row, slots) in lines {
+                        // Past the last row come the first ones of the next strip.
+                        let later = match (row + ahead).checked_sub(self.problem.m) {
+                            None => self.row(row + ahead),
+                            Some(wrapped) => self.row(wrapped).wrapping_add(self.systems.len()),
+                        };
+                        let (first, (whole, rest)) = (self.row(row), slots.split_at_mut(whole_sets));
+                        for (set, slot) in whole.iter_mut().enumerate() {
+                            Self::prefetch(later.wrapping_add(set * Self::LANES), Self::LANES);
+                            slot[COLUMN] = Lanes::load(simd, first.add(set * Self::LANES), 0..Self::LANES);
+                        }
+                        if let [slot] = rest {
+                            slot[COLUMN] =
+                                Lanes::load(simd, first.add(whole_sets * Self::LANES), self.lanes(whole_sets));
+                        }
+                    }
+                }
+                Access::Contiguous => {
+                    let mut chunk = [Lanes::zero(simd); CHUNK];
+                    for set in 0..sets {
+                        self.prefetch_next_strip(set, rows.start);
+                        self.members(set).gather(simd, rows.start, &mut chunk[..rows.len()]);
+                        for (slot, &value) in strip[set..].iter_mut().step_by(sets).zip(&chunk) {
+                            slot[COLUMN] = value;
+                        }
+                    }
+                }
+                Access::Shared => {
+                    for (row, slots) in lines {
+                        for slot in slots {
+                            slot[COLUMN] = Lanes::splat(simd, self.row(row).read());
+                        }
+                    }
+                }
+                Access::Scattered => {
+                    for (row, slots) in lines {
+                        for (set, slot) in slots.iter_mut().enumerate() {
+                            let mut values = [T::zero(); MAX_LANES];
+                            for lane in self.lanes(set) {
+                                values[lane] = self.element(set, lane, row).read();
+                            }
+                            slot[COLUMN] = Lanes::load(simd, values.as_ptr(), 0..Self::LANES);
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// Stores this operand's column of `strip`, with at most [`CHUNK`] rows. The rows above are expected next.
+    #[inline(always)]
+    pub fn write(&self, rows: Range<usize>, strip: &[Row<T, S>]) {
+        assert!(rows.end <= self.problem.m);
+        let (sets, whole_sets) = (self.sets, self.systems.len() / Self::LANES);
+        let (lines, ahead) = (rows.clone().zip(strip.chunks_exact(sets)), PREFETCH_DISTANCE.div_ceil(sets));
+        // SAFETY: only this strip's systems are written, in rows that they have.
+        unsafe {
+            match Access::of(self.problem, COLUMN) {
+                Access::Interleaved => {
+                    for (row, slots) in lines {
+                        let (first, later) = (self.row(row), self.row(row.saturating_sub(ahead)));
+                        let (whole, rest) = slots.split_at(whole_sets);
+                        for (set, slot) in whole.iter().enumerate() {
+                            Self::prefetch(later.wrapping_add(set * Self::LANES), Self::LANES);
+                            slot[COLUMN].store(first.add(set * Self::LANES), 0..Self::LANES);
+                        }
+                        if let [slot] = rest {
+                            slot[COLUMN].store(first.add(whole_sets * Self::LANES), self.lanes(whole_sets));
+                        }
+                    }
+                }
+                Access::Contiguous => {
+                    let mut chunk = [Lanes::zero(self.simd); CHUNK];
+                    for set in 0..sets {
+                        for (slot, value) in strip[set..].iter().step_by(sets).zip(&mut chunk) {
+                            *value = slot[COLUMN];
+                        }
+                        self.members(set).scatter(self.simd, rows.start, &chunk[..rows.len()]);
+                    }
+                }
+                Access::Shared | Access::Scattered => {
+                    for (row, slots) in lines {
+                        for (set, slot) in slots.iter().enumerate() {
+                            for lane in self.lanes(set) {
+                                self.element(set, lane, row).write(slot[COLUMN].get(lane));
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// The lanes of a set that have a system.
+    #[inline(always)]
+    fn lanes(&self, set: usize) -> Range<usize> {
+        0..Self::LANES.min(self.systems.len() - set * Self::LANES)
+    }
+
+    #[inline(always)]
+    fn offset(&self, row: usize) -> isize {
+        (row as isize).wrapping_mul(self.problem.operands[COLUMN].increment as isize)
+    }
+
+    /// A row of the first system.
+    #[inline(always)]
+    fn row(&self, row: usize) -> *mut T {
+        self.first.wrapping_offset(self.offset(row))
+    }
+
+    /// # Safety
+    /// The lane has a system.
+    #[inline(always)]
+    unsafe fn element(&self, set: usize, lane: usize, row: usize) -> *mut T {
+        let system = self.systems.start + set * Self::LANES + lane;
+        // SAFETY: the caller's promise is the same.
+        unsafe { self.problem.operands[COLUMN].origin.member::<T>(system) }.wrapping_offset(self.offset(row))
+    }
+
+    #[inline(always)]
+    fn members(&self, set: usize) -> Members<T> {
+        // SAFETY: these lanes have systems.
+        Members::new(self.lanes(set).len(), |lane| (unsafe { self.element(set, lane, 0) }, self.problem.m))
+    }
+
+    /// Asks for the chunk that this set of lanes will want in the next strip.
+    #[inline(always)]
+    fn prefetch_next_strip(&self, set: usize, row: usize) {
+        let stride = self.problem.operands[COLUMN].origin.stride as usize;
+        for lane in 0..Self::LANES {
+            let system = self.systems.len() + set * Self::LANES + lane;
+            Self::prefetch(self.row(row).wrapping_add(system.wrapping_mul(stride)), CHUNK);
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch(first: *const T, elements: usize) {
+        for line in 0..(elements * size_of::<T>()).div_ceil(CACHE_LINE) {
+            prefetch(first.wrapping_byte_add(line * CACHE_LINE));
+        }
+    }
+}
