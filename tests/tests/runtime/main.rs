@@ -7,6 +7,7 @@ mod faults;
 mod launches;
 mod memory;
 mod probes;
+mod routines;
 mod startup;
 mod streams;
 mod views;
