@@ -4,7 +4,7 @@ use std::ffi::c_void;
 
 use bytemuck::Pod;
 
-use crate::gpu::{Installation, Stream};
+use crate::gpu::{Installation, Stream, is_rehearsing};
 use crate::raw::Address;
 use crate::{Device, Error, Result, Vendor};
 
@@ -150,7 +150,7 @@ impl Backend {
     /// Both must be `bytes` of the memory that `direction` says, apart and valid until the copy is done.
     pub unsafe fn copy(&self, direction: Direction, to: Address, from: Address, bytes: usize) -> Result<()> {
         match self {
-            _ if bytes == 0 => {}
+            _ if bytes == 0 || is_rehearsing() => {}
             // SAFETY: on the CPU all memory is the host's.
             Self::Cpu => unsafe { to.pointer::<u8>().copy_from_nonoverlapping(from.pointer(), bytes) },
             // SAFETY: the caller's promise is the same.
@@ -191,7 +191,7 @@ impl Backend {
     /// `to` must be that much writable memory of this device, valid until the fill is done.
     pub unsafe fn fill(&self, to: Address, value: u8, bytes: usize) -> Result<()> {
         match self {
-            _ if bytes == 0 => {}
+            _ if bytes == 0 || is_rehearsing() => {}
             // SAFETY: on the CPU all memory is the host's.
             Self::Cpu => unsafe { to.pointer::<u8>().write_bytes(value, bytes) },
             // SAFETY: the caller's promise is the same.

@@ -68,9 +68,19 @@ pub fn workspace(handle: &Handle, problem: &Problem) -> Result<usize> {
 /// `problem` must be that of `call`, its operands as [`Handle::run`] requires, and `scratch` what [`workspace`] asks
 /// for.
 pub unsafe fn run(handle: &Handle, call: &Cholesky, problem: &Problem, scratch: Scratch<'_>) -> Result<()> {
+    let method = Method::choose(handle.backend(), problem);
+    // SAFETY: the caller's promise is the same.
+    let work = || unsafe { run_by(method, handle, call, problem, scratch.clone()) };
+    match (handle.backend(), method) {
+        (Backend::Cpu, _) | (_, Method::Fused) => work(),
+        (Backend::Gpu(stream), _) => stream.rehearsed(work),
+    }
+}
+
+unsafe fn run_by(method: Method, handle: &Handle, call: &Cholesky, problem: &Problem, scratch: Scratch) -> Result<()> {
     // SAFETY: the caller's promise is the same, for the whole problem and for each half.
     unsafe {
-        let leaf = match Method::choose(handle.backend(), problem) {
+        let leaf = match method {
             Method::Fused => return fused(handle.backend(), problem),
             Method::Inverse => return inverse::run(handle, problem, scratch),
             Method::Composed { leaf } => leaf,

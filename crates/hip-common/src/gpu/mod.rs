@@ -9,6 +9,7 @@ mod event;
 mod installation;
 mod kernel;
 mod pitched;
+mod rehearsal;
 mod stream;
 mod target;
 
@@ -17,6 +18,7 @@ pub use compiler::{Compiled, Compiler};
 pub(crate) use event::GpuEvent;
 pub(crate) use installation::Installation;
 pub use kernel::{Grid, Instance, Kernel, Source, Variant};
+pub(crate) use rehearsal::is_rehearsing;
 pub(crate) use stream::Release;
 pub use stream::Stream;
 pub use target::Target;

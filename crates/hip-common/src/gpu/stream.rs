@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use rayon::prelude::*;
 
 use super::context::{Context, within};
-use super::{Grid, Instance, Target, Variant};
+use super::{Grid, Instance, Target, Variant, is_rehearsing};
 use crate::driver::hip::{hipErrorOutOfMemory, hipStream_t, hipStreamNonBlocking};
 use crate::driver::runtime::{Cuda, Own, checked};
 use crate::error::log_failure;
@@ -61,12 +61,7 @@ impl Stream {
         &self.0.context.card.target
     }
 
-    /// Compiles and loads a kernel now. A call of several launches does this first, so that it cannot fail half done.
-    pub fn prepare(&self, variant: impl AsRef<Variant>) -> Result<()> {
-        self.context().function(variant.as_ref()).map(drop)
-    }
-
-    /// [`Self::prepare`] for several kernels, which are compiled side by side.
+    /// Compiles kernels side by side, and loads them. [`Self::rehearsed`] finds those of a call by itself.
     pub fn prepare_all(&self, variants: impl IntoIterator<Item = Variant>) -> Result<()> {
         let context = self.context();
         let missing: Vec<Variant> = variants.into_iter().filter(|variant| context.loaded(variant).is_none()).collect();
@@ -85,6 +80,10 @@ impl Stream {
         arguments: &Arguments,
     ) -> Result<()> {
         let (variant, arguments) = (kernel.as_ref(), ptr::from_ref(arguments).cast());
+        if is_rehearsing() {
+            self.note(variant);
+            return Ok(());
+        }
         // SAFETY: the instance's type ties the arguments to the kernel; the caller vouches for the rest.
         around_launch(self, variant, || unsafe { self.launch_untyped(variant, grid, arguments) })
     }

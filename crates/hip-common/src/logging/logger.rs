@@ -6,6 +6,7 @@ use super::frame::{around_stage, framed};
 use super::lines::trace_line;
 use super::{Description, Library, Logging, Value, Width, session};
 use crate::call::Call;
+use crate::gpu::is_rehearsing;
 use crate::{Handle, Result};
 
 /// What a handle logs for each library.
@@ -80,7 +81,11 @@ impl Handle {
     /// Runs `work` as a stage of a solver, for the nested trace and the profile. Only they call `describe`.
     #[inline]
     pub fn log_stage(&self, describe: impl FnOnce() -> Description, work: impl FnOnce() -> Result<()>) -> Result<()> {
-        if self.logger.in_frame.get() { around_stage(&describe(), || self.synchronize(), work) } else { work() }
+        if self.logger.in_frame.get() && !is_rehearsing() {
+            around_stage(&describe(), || self.synchronize(), work)
+        } else {
+            work()
+        }
     }
 
     /// [`Handle::run_as`] while something is being logged.

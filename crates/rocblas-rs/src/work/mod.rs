@@ -259,7 +259,7 @@ impl Substitution {
                     system.scaling().run(backend)?
                 }
                 Backend::Cpu => with_field!(self.members.precision, T => cpu::substitute::<T>(&system)),
-                Backend::Gpu(stream) => gpu::substitute(stream, &system, scratch)?,
+                Backend::Gpu(stream) => stream.rehearsed(|| gpu::substitute(stream, &system, scratch.clone()))?,
             }
         }
         Ok(())
