@@ -35,7 +35,7 @@ template <class T, int ROWS, int DEPTH, Order ORDER> struct alignas(16) Panel {
     // Each thread keeps one place along the lines.
     template <int THREADS, int BYTES> DEVICE void fetch_by(Matrix<T, ORDER> source, int length, int count) {
         constexpr int PLACES = LENGTH * sizeof(T) / BYTES, AT_ONCE = smaller(THREADS / PLACES, LINES);
-        static_assert(THREADS % PLACES == 0 && LINES % AT_ONCE == 0);
+        static_assert(AT_ONCE > 0);
         const int along = threadIdx.x % PLACES * BYTES, first_line = threadIdx.x % THREADS / PLACES;
         if (first_line >= AT_ONCE) return;
 
@@ -43,7 +43,8 @@ template <class T, int ROWS, int DEPTH, Order ORDER> struct alignas(16) Panel {
         const char* from = reinterpret_cast<const char*>(source.first + first_line * source.ld) + along;
         char* to = reinterpret_cast<char*>(lines[first_line]) + along;
         UNROLL for (int line = 0; line < LINES; line += AT_ONCE) {
-            start_padded_copy<BYTES>(to + line * sizeof(lines[0]), from, first_line + line < count ? wanted : 0);
+            if (LINES % AT_ONCE == 0 || first_line + line < LINES)
+                start_padded_copy<BYTES>(to + line * sizeof(lines[0]), from, first_line + line < count ? wanted : 0);
             from += AT_ONCE * source.ld * i64(sizeof(T));
         }
     }

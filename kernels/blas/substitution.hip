@@ -65,21 +65,21 @@ template <class T, int N, int SIDE_TILES, int DEPTH, int RESIDENT_BLOCKS> struct
     DEVICE void solve_block(int top, int size) {
         const Lattice<T> block = l.from(top, top), unknowns = x.from(top, 0);
         auto for_each_unknown = [&](auto visit) {
-            for_each_element<SIDES>(unknowns, size, sides, [&](T& global, int i, int j) { visit(global, shared.sides[j][i]); });
+            auto with_copy = [&](T& global, int i, int j) { visit(global, shared.sides[j][i]); };
+            for_each_element<SIDES>(unknowns, size, sides, with_copy);
         };
         if (alpha == T(0)) {
             if (stores) for_each_unknown([](T& global, T&) { global = T(0); });
             return;
         }
 
-        for_each_unknown([](T& global, T& copy) { start_scalar_copy(copy, global); });
+        for_each_unknown([](T& global, T& copy) { start_copy(&copy, &global); });
         for_each_element<N>(block, size, size, [&](T& global, int i, int j) {
-            if (i > j) start_scalar_copy(shared.columns[j][i], global);
+            if (i > j) start_copy(&shared.columns[j][i], &global);
         });
         if (lane() < size) shared.columns[lane()][lane()] = arguments.inverse_of(block(lane(), lane()));
 
         if constexpr (SIDE_TILES > 0) {
-            if (!solved && top + size < arguments.order) prefetch_next(top + size);
             if (top > 0) subtract_earlier(top);
         }
         finish_copies();
@@ -112,13 +112,6 @@ template <class T, int N, int SIDE_TILES, int DEPTH, int RESIDENT_BLOCKS> struct
             visit(*element, along, line);
             element += AT_ONCE * matrix.across;
         }
-    }
-
-    // Too few groups fit a multiprocessor to hide the memory's latency from each other.
-    DEVICE void prefetch_next(int top) const {
-        prefetch_block(x.from(top, 0), N, sides);
-        ROLLED for (int end = top + N; end > 0; end -= N)
-            prefetch_block(l.from(top, larger(end - N, 0)), N, smaller(end, N));
     }
 
     // Leaves α B less what the unknowns before `top` contribute.

@@ -3,7 +3,6 @@
 #include "blas/chain.h"
 #include "blas/operands.h"
 #include "common/memory.h"
-#include "common/tile.h"
 
 template <class T> struct System {
     Input<T> a;
@@ -39,19 +38,3 @@ template <class T> struct System {
         }
     }
 };
-
-// A complex number is no better aligned than its parts.
-template <class T> DEVICE void start_scalar_copy(T& shared, const T& global) {
-    if constexpr (IS_COMPLEX<T>) start_copy(&shared.re, &global.re), start_copy(&shared.im, &global.im);
-    else start_copy(&shared, &global);
-}
-
-// Asks for up to TEAM by TEAM elements to be brought into the cache. A lane takes one line, as they lie in memory.
-template <class T> DEVICE void prefetch_block(Lattice<T> block, int rows, int columns) {
-    constexpr int STEP = 64 / sizeof(T);
-    const bool by_columns = block.is_by_columns();
-    const int line = threadIdx.x % TEAM, length = by_columns ? rows : columns;
-    if (line >= (by_columns ? columns : rows)) return;
-    const Lattice<T> lines = by_columns ? block : block.transposed();
-    UNROLL for (int along = 0; along < TEAM; along += STEP) prefetch(&lines(smaller(along, length - 1), line));
-}

@@ -49,7 +49,10 @@ template <int BYTES> DEVICE void start_padded_copy(void* shared, const void* glo
 #if __CUDA_ARCH__ >= 800
     const u32 place = u32(__cvta_generic_to_shared(shared));
     if constexpr (BYTES == 16)
-        asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" : : "r"(place), "l"(global), "r"(wanted) : "memory");
+        asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;"
+                     :
+                     : "r"(place), "l"(global), "r"(wanted)
+                     : "memory");
     else
         asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;"
                      :
@@ -62,7 +65,8 @@ template <int BYTES> DEVICE void start_padded_copy(void* shared, const void* glo
     const Words* from = static_cast<const Words*>(global);
     Words words = {};
     if (wanted == BYTES) words = *from;
-    else UNROLL for (int i = 0; i < int(BYTES / sizeof(u32)); i++) if (i * int(sizeof(u32)) < wanted) words.word[i] = from->word[i];
+    else UNROLL for (u32 i = 0; i < BYTES / sizeof(u32); i++)
+        if (i * sizeof(u32) < u32(wanted)) words.word[i] = from->word[i];
     *static_cast<Words*>(shared) = words;
 #endif
 }

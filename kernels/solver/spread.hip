@@ -100,8 +100,9 @@ template <class T, int TILES, int DEPTH, int STAGES, int RESIDENT_BLOCKS, int OR
         int failure = NO_FAILURE;
         // Rolled, since code that runs once waits for every instruction. The tiles move up to keep indices constant.
         ROLLED for (int left = 0;; left += TILE) {
+            const int first_row = Core::team_row() + tile_row();
             UNROLL for (int i = 0; i < ROWS; i++) UNROLL for (int slice = 0; slice < 2; slice++)
-                shared.given.at(Core::team_row() + i * TILE + tile_row(), tile_column(slice)) = T(sums[0][i].slice[slice]);
+                shared.given.at(first_row + i * TILE, tile_column(slice)) = T(sums[0][i].slice[slice]);
             __syncthreads();
 
             T entries[TILE];
@@ -142,7 +143,8 @@ template <class T, int TILES, int DEPTH, int STAGES, int RESIDENT_BLOCKS, int OR
     // Every thread factors the diagonal tile for itself, so that no pivot waits for an exchange.
     static DEVICE int factor_row(const Finishing& shared, T (&entries)[TILE], int row, int left) {
         T tile[TILE][TILE];
-        UNROLL for (int j = 0; j < TILE; j++) UNROLL for (int i = j; i < TILE; i++) tile[j][i] = shared.given(left + i, j);
+        UNROLL for (int j = 0; j < TILE; j++) UNROLL for (int i = j; i < TILE; i++)
+            tile[j][i] = shared.given(left + i, j);
 
         int failure = NO_FAILURE;
         static_for<0, TILE>([&](auto column) {

@@ -1,7 +1,8 @@
 //! A recommender by alternating least squares, on generated ratings.
 //!
 //! Each user and each item has 64 factors, whose dot product predicts a rating. With the items' factors fixed, each
-//! user's are a small ridge regression, `(Y Yᵀ + λ I) x = Y r`, and the other way round: one batched syrk, gemm and posv.
+//! user's are a small ridge regression, `(Y Yᵀ + λ I) x = Y r`, and the other way round. Each half is one
+//! batched syrk, gemm and posv.
 //!
 //! `cargo run --release -p rocsolver-rs --example recommender [USERS]`
 

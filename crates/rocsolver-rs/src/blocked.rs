@@ -17,7 +17,7 @@ const UNIT: usize = 128;
 /// the products do faster.
 pub fn leaf(target: &Target) -> usize {
     const ROWS_A_MULTIPROCESSOR: usize = 64;
-    rocblas_rs::work::tuning::or("leaf", (ROWS_A_MULTIPROCESSOR * target.multiprocessors).next_multiple_of(UNIT))
+    (ROWS_A_MULTIPROCESSOR * target.multiprocessors).next_multiple_of(UNIT)
 }
 
 /// The workspace of [`potrs`], and of [`potrf`] if there is a `leaf` for it.

@@ -3,7 +3,6 @@
 use hip_common::call::{Call, Scratch};
 use hip_common::gpu::Target;
 use hip_common::{Backend, Handle, Result};
-use rocblas_rs::work::tuning;
 
 use crate::problem::Problem;
 use crate::raw::{Cholesky, Routine};
@@ -14,9 +13,8 @@ enum Method {
     /// The whole routine in one pass over each member.
     Fused,
     /// potrf, and then potrs as two triangular solves. With a `leaf`, potrf is blocked too.
-    Composed {
-        leaf: Option<usize>,
-    },
+    Composed { leaf: Option<usize> },
+    /// potri, which is always composed.
     Inverse,
 }
 
@@ -24,22 +22,15 @@ impl Method {
     fn choose(backend: &Backend, problem: &Problem) -> Self {
         /// Up to this order the CPU's lanes are faster than faer, even though each reads the factor again.
         const LARGEST_FOR_LANES: usize = 16;
-        /// A batch that shares its factor, as one system with all the right sides.
-        fn is_one_system(problem: &Problem) -> bool {
-            problem.routine == Routine::Potrs && blocked::forward(problem).merged().is_some()
-        }
-
         let solved_apart = Self::Composed { leaf: None };
         match backend {
             _ if problem.routine == Routine::Potri => Self::Inverse,
             Backend::Cpu if problem.n > LARGEST_FOR_LANES && is_one_system(problem) => solved_apart,
             Backend::Cpu => Self::Fused,
-            Backend::Gpu(_) if tuning::or("blocked", 3) == 0 => Self::Fused,
-            Backend::Gpu(_) if tuning::or("blocked", 3) == 2 => solved_apart,
-            Backend::Gpu(stream) if is_starved(stream.target(), problem) || tuning::or("blocked", 3) == 1 => {
+            Backend::Gpu(stream) if is_starved(stream.target(), problem) => {
                 Self::Composed { leaf: Some(blocked::leaf(stream.target())) }
             }
-            Backend::Gpu(stream) if is_one_system(problem) || has_many_sides(stream.target(), problem) => solved_apart,
+            Backend::Gpu(stream) if has_many_sides(stream.target(), problem) => solved_apart,
             Backend::Gpu(_) => Self::Fused,
         }
     }
@@ -47,12 +38,25 @@ impl Method {
 
 /// Whether a block of threads for each matrix would leave much of the card idle, for longer than more launches take.
 fn is_starved(target: &Target, problem: &Problem) -> bool {
-    problem.n > 512 || (problem.n > 192 && problem.count <= problem.n.div_ceil(256) * target.multiprocessors)
+    /// At this order, the fused kernel needs a matrix for each multiprocessor to keep up.
+    const EVEN: f64 = 640.0;
+    const FEW_MEMBERS: usize = 4;
+    let &Problem { n, nrhs, count, .. } = problem;
+    // The fused kernel takes several right sides in its stride, where a chain of solves is slower.
+    let always_fused = if nrhs <= 4 { 224 } else { 320 };
+    let filling = target.multiprocessors as f64 * (n as f64 / EVEN).powi(2);
+    n > always_fused && count <= FEW_MEMBERS.max(filling as usize)
 }
 
 /// Whether the right sides are better shared out than left to their matrix's block of threads.
 fn has_many_sides(target: &Target, problem: &Problem) -> bool {
-    problem.nrhs >= 64 && problem.count < 8 * target.multiprocessors
+    let is_full = problem.count >= 8 * target.multiprocessors;
+    if is_full { problem.nrhs >= 64 || is_one_system(problem) } else { problem.nrhs >= 24 }
+}
+
+/// Whether a batch shares its factor, and is one system with all the right sides.
+fn is_one_system(problem: &Problem) -> bool {
+    problem.routine == Routine::Potrs && blocked::forward(problem).merged().is_some()
 }
 
 /// The workspace that [`run`] takes.

@@ -4,6 +4,7 @@
 // block is cut into square tiles, and each block row into as many strips. Strip s of the row at position p has the
 // slot p * parts + s, and its solution for one panel of right sides is a cell of the scratch memory.
 #pragma once
+#include "common/published.h"
 #include "common/views.h"
 #include "sparse/bsr/schedule.h"
 
@@ -35,31 +36,4 @@ template <class T> struct System {
 
     // Converts between the stored order of a block's rows and the order of solving.
     DEVICE i32 mirror(i32 row) const { return mirrored ? block_size - 1 - row : row; }
-};
-
-// An entry of a cell is its own ready flag, so handing it on takes one store and one load, and no fence.
-// All one bits mean "not yet". A result with those bits is published as another NaN.
-template <class T> struct Published {
-    using R = Real<T>;
-    using Word = Conditional<sizeof(R) == 4, u32, u64>;
-    static constexpr int HIGH = 8 * sizeof(R) - 32;
-
-    DEVICE static bool is_missing(T value) {
-        if constexpr (IS_COMPLEX<T>) return Published<R>::is_missing(value.re) || Published<R>::is_missing(value.im);
-        else return u32(bit_cast<Word>(value) >> HIGH) == ~0u;
-    }
-
-    DEVICE static T load(const T* place) {
-        if constexpr (IS_COMPLEX<T>) return {Published<R>::load(&place->re), Published<R>::load(&place->im)};
-        else return bit_cast<R>(load_relaxed(reinterpret_cast<const Word*>(place)));
-    }
-
-    DEVICE static void store(T* place, T value) {
-        if constexpr (IS_COMPLEX<T>) {
-            Published<R>::store(&place->re, value.re);
-            Published<R>::store(&place->im, value.im);
-        } else {
-            store_relaxed(reinterpret_cast<Word*>(place), bit_cast<Word>(value) ^ (Word(is_missing(value)) << HIGH));
-        }
-    }
 };

@@ -4,6 +4,8 @@ use hip_common::with_field;
 use roc_tests::*;
 use rocsolver_rs::{log_determinant, potrf, potri};
 
+use crate::cholesky::in_parallel;
+
 /// Orders with and without halving, and the precisions worth their kernels.
 fn cases(handle: &Handle) -> Vec<(Precision, usize)> {
     if is_emulated(handle) {
@@ -52,13 +54,13 @@ fn check_inverse<T: Field>(handle: &Handle, random: &mut Random, triangle: Trian
 #[test]
 fn potri_inverts_each_factor_that_has_no_zero() {
     on_every_device(|handle| {
-        let mut random = Random::new(1);
-        for (precision, n) in cases(handle) {
+        in_parallel(handle, cases(handle), |handle, (precision, n)| {
+            let mut random = Random::new(n as u64);
             for triangle in [Lower, Upper].into_iter().take(if n > 100 && is_emulated(handle) { 1 } else { 2 }) {
                 with_field!(precision, T => check_inverse::<T>(handle, &mut random, triangle, n))?;
             }
-        }
-        Ok(())
+            Ok(())
+        })
     });
 }
 
@@ -104,6 +106,18 @@ fn log_determinants_do_not_overflow() {
         for (precision, n) in cases(handle).into_iter().chain([(Precision::F32, 0)]) {
             with_field!(precision, T => check_logarithms::<T>(handle, n, if n < 10 { 150 } else { 3 }))?;
         }
+        Ok(())
+    });
+}
+
+#[test]
+fn a_singular_factor_among_many_tiny_ones_is_left_alone() {
+    on_every_device(|handle| {
+        let member = |index: usize, sound: [i32; 4]| numbers::<f32>(if index == 17 { [1, 1, 7, 0] } else { sound });
+        let batch = |sound| (0..40).flat_map(|index| member(index, sound)).collect::<Vec<_>>();
+        let mut a = handle.upload(&batch([1, 1, 7, 1]))?;
+        assert_eq!(potri(handle, Lower, a.matrices_mut(2, 2)?)?.wait()?, [Failure { item: 17, pivot: 2 }]);
+        assert_eq!(a.download()?, batch([2, -1, 7, 1]));
         Ok(())
     });
 }

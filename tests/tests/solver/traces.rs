@@ -12,8 +12,8 @@ fn identities(handle: &Handle, n: usize, count: usize) -> Result<Buffer<f32>> {
 fn a_blocked_posv_shows_its_steps() {
     on_emulators(|handle| {
         let log = Log::of(handle.device(), 3, |handle| {
-            let (mut a, mut b) = (identities(handle, 200, 1)?, handle.zeros(200)?);
-            posv(handle, Lower, a.matrices_mut(200, 200)?, b.matrices_mut(200, 1)?)?.check()
+            let (mut a, mut b) = (identities(handle, 230, 1)?, handle.zeros(230)?);
+            posv(handle, Lower, a.matrices_mut(230, 230)?, b.matrices_mut(230, 1)?)?.check()
         })?;
         insta::allow_duplicates!(insta::assert_snapshot!(log));
         Ok(())

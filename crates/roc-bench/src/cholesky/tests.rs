@@ -1,8 +1,6 @@
 //! The checks must pass right answers in any layout, and catch wrong ones.
 
-use hip_common::prelude::{Complex32, Device, Upper};
-
-use hip_common::Order;
+use hip_common::prelude::{Complex32, Device, Order, Upper};
 
 use super::*;
 use crate::measure::Effort;
@@ -11,7 +9,7 @@ use crate::measure::Effort;
 fn only_real_work_passes() -> Result<()> {
     let bench = Bench::new(Device::CPU, Effort::Once)?;
     let rows = Spacing { order: Order::RowMajor, ld: Some(11), stride: Some(100) };
-    for routine in [Routine::Posv, Routine::Potrf, Routine::Potrs] {
+    for routine in [Routine::Posv, Routine::Potrf, Routine::Potrs, Routine::Potri] {
         let packed = Problem::new(routine, Precision::C32, 9, 20);
         for problem in [packed, Problem { triangle: Upper, form: Form::Pointers, nrhs: 3, a: rows, b: rows, ..packed }]
         {

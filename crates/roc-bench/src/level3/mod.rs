@@ -3,6 +3,8 @@
 mod bands;
 mod peers;
 pub mod replay;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 

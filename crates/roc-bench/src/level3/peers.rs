@@ -88,13 +88,16 @@ impl<T: Field> Trial<'_, T> {
         // SAFETY: the operands are as large as the sizes say, and on this stream.
         self.time(&mut |_| unsafe {
             if count == 1 {
-                return by_precision!(T::PRECISION, blas::{cublasSgemm_v2, cublasDgemm_v2, cublasCgemm_v2, cublasZgemm_v2}(
+                return by_precision!(T::PRECISION, blas::{
+                    cublasSgemm_v2, cublasDgemm_v2, cublasCgemm_v2, cublasZgemm_v2
+                }(
                     handle, op_a, op_b, m, n, k, alpha.pointer(), a.pointer(), lda, b.pointer(), ldb,
                     beta.pointer(), c.pointer(), ldc
                 ));
             }
             by_precision!(T::PRECISION, blas::{
-                cublasSgemmStridedBatched, cublasDgemmStridedBatched, cublasCgemmStridedBatched, cublasZgemmStridedBatched
+                cublasSgemmStridedBatched, cublasDgemmStridedBatched,
+                cublasCgemmStridedBatched, cublasZgemmStridedBatched
             }(
                 handle, op_a, op_b, m, n, k, alpha.pointer(), a.pointer(), lda, a_stride, b.pointer(), ldb, b_stride,
                 beta.pointer(), c.pointer(), ldc, c_stride, count
@@ -128,7 +131,9 @@ impl<T: Field> Trial<'_, T> {
         // SAFETY: the operands are as large as the sizes say, and on this stream.
         self.time(&mut |_| unsafe {
             if count == 1 {
-                return by_precision!(T::PRECISION, blas::{cublasStrsm_v2, cublasDtrsm_v2, cublasCtrsm_v2, cublasZtrsm_v2}(
+                return by_precision!(T::PRECISION, blas::{
+                    cublasStrsm_v2, cublasDtrsm_v2, cublasCtrsm_v2, cublasZtrsm_v2
+                }(
                     handle, side, fill, op, diagonal, m, n, alpha.pointer(), a.pointer(), ld[A], b.pointer(), ld[B]
                 ));
             }

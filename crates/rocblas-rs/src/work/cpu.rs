@@ -3,14 +3,16 @@
 use faer::linalg::matmul::triangular::BlockStructure;
 use faer::reborrow::ReborrowMut;
 use faer::{Accum, Conj, MatMut, MatRef, Par};
-use hip_common::cpu::for_each_range;
+use hip_common::cpu::{MAX_LANES, for_each_range, with_simd};
 use hip_common::raw::RawCoefficient;
 use hip_common::{Field, Triangle};
 
+use super::tiny::{self, Tiny};
 use super::{Dense, Input, Members, Part, Product, Substitution, view, view_mut};
 
 /// Rough costs, which decide only how work is shared among threads.
 const NANOSECONDS_A_MEMBER: f64 = 50.0;
+const NANOSECONDS_A_TINY_MEMBER: f64 = 10.0;
 const NANOSECONDS_A_MULTIPLY: f64 = 0.04;
 const NANOSECONDS_WORTH_THREADS: f64 = 100_000.0;
 
@@ -20,7 +22,7 @@ const MEMBERS_A_THREAD: usize = 4;
 /// # Safety
 /// The operands must be host memory that nothing else is writing.
 pub unsafe fn multiply<T: Dense>(product: &Product) {
-    let Product { members, m, n, k, a, b, c, part, .. } = product.by_columns();
+    let product @ &Product { members, m, n, k, a, b, c, part, .. } = &product.by_columns();
     // SAFETY: the caller vouches for the scalars, which are real for a Hermitian product.
     let scalar = |scalar: RawCoefficient| unsafe {
         match part.is_hermitian() {
@@ -31,6 +33,12 @@ pub unsafe fn multiply<T: Dense>(product: &Product) {
     let (alpha, beta) = (if k == 0 { T::zero() } else { scalar(product.alpha) }, scalar(product.beta));
     if alpha.is_zero() && beta.is_one() {
         return;
+    }
+    if tiny::serves(product) && !alpha.is_zero() {
+        let nanoseconds = NANOSECONDS_A_MULTIPLY * (m * n * k) as f64 + NANOSECONDS_A_TINY_MEMBER;
+        return for_each_range(members.count, MAX_LANES, nanoseconds, |members| {
+            with_simd(Tiny { product, alpha, beta, members })
+        });
     }
     let structure = match part.triangle() {
         None => BlockStructure::Rectangular,
@@ -89,10 +97,8 @@ unsafe fn for_each_member(members: &Members, sizes: [usize; 3], work: &(dyn Fn(u
     let multiplications: f64 = sizes.iter().map(|&size| size as f64).product();
     let parts = if members.precision.is_complex() { 4.0 } else { 1.0 };
     let nanoseconds = NANOSECONDS_A_MEMBER + NANOSECONDS_A_MULTIPLY * multiplications * parts;
-    let flags = members.skip.flags;
     // SAFETY: the caller vouches for the flags.
-    let is_live =
-        |&member: &usize| flags.is_null() || unsafe { *flags.pointer::<i32>().add(member * members.skip.step) } == 0;
+    let is_live = |&member: &usize| unsafe { !members.skip.has(member) };
 
     if nanoseconds > NANOSECONDS_WORTH_THREADS && members.count < MEMBERS_A_THREAD * rayon::current_num_threads() {
         (0..members.count).filter(is_live).for_each(|member| work(member, Par::rayon(0)));
@@ -119,11 +125,8 @@ fn scale<T: Field>(matrix: MatMut<'_, T>, part: Part, factor: T) {
     let columns = matrix.try_as_col_major_mut().expect("either rows or columns are contiguous").col_iter_mut();
     for (index, column) in columns.enumerate() {
         let column = column.as_slice_mut();
-        let used = match part.triangle() {
-            None => column,
-            Some(Triangle::Lower) => &mut column[index..],
-            Some(Triangle::Upper) => &mut column[..=index],
-        };
+        let rows = part.rows(index, column.len());
+        let used = &mut column[rows];
         if factor.is_zero() { used.fill(factor) } else { used.iter_mut().for_each(|element| *element *= factor) }
     }
 }

@@ -3,7 +3,9 @@
 mod cpu;
 mod dense;
 mod gpu;
-pub mod tuning;
+mod tiny;
+
+use std::ops::Range;
 
 pub use dense::{Dense, view, view_mut};
 pub use gpu::panel_bytes;
@@ -49,6 +51,18 @@ pub struct Skip {
     pub flags: Address,
     /// From one flag to the next, in `i32`s.
     pub step: usize,
+}
+
+impl Skip {
+    /// Whether a member is skipped, on the CPU.
+    ///
+    /// # Safety
+    /// The flags must be host memory that has this member's.
+    #[inline]
+    unsafe fn has(self, member: usize) -> bool {
+        // SAFETY: the caller's promise is the same.
+        !self.flags.is_null() && unsafe { self.flags.pointer::<i32>().add(member * self.step).read() } != 0
+    }
 }
 
 /// Matrices to read, as they enter a formula. Its twin is in `blas/operands.h`.
@@ -107,6 +121,16 @@ impl Part {
         match self {
             Self::Whole => None,
             Self::Symmetric(triangle) | Self::Hermitian(triangle) => Some(triangle),
+        }
+    }
+
+    /// Those of its `rows` that a column has in this part.
+    #[inline]
+    fn rows(self, column: usize, rows: usize) -> Range<usize> {
+        match self.triangle() {
+            None => 0..rows,
+            Some(Triangle::Lower) => column..rows,
+            Some(Triangle::Upper) => 0..column + 1,
         }
     }
 

@@ -4,7 +4,7 @@ use hip_common::call::Scratch;
 use hip_common::gpu::{Grid, Instance, Kernel, Stream, Target};
 use hip_common::raw::{Address, RawMatrices};
 use hip_common::{Backend, Order, Precision, Result, sources};
-use rocblas_rs::work::{panel_bytes, tuning};
+use rocblas_rs::work::panel_bytes;
 
 use crate::problem::Problem;
 use crate::raw::Info;
@@ -35,21 +35,23 @@ static SPREAD: Kernel<Arguments> = Kernel::new(
 
 const TILE: usize = 8;
 const THREADS: usize = 128;
+/// More stages would only hold back the last update while they wait for its columns.
+const STAGES: usize = 2;
+const RESIDENT: usize = 3;
 
 /// The rows and columns that a block of threads has.
 fn square(precision: Precision) -> usize {
-    tuning::get::<4>("spread").map_or(if precision.is_complex() { 32 } else { 64 }, |it| it[0] * TILE)
+    if precision.is_complex() { 32 } else { 64 }
 }
 
 /// The kernel, and the size of its `Shared`.
 pub fn plan(target: &Target, precision: Precision, order: Order) -> (Instance<Arguments>, usize) {
     let size = square(precision);
-    let (depth, stages) = if target.f64_matrix { (16, 2) } else { (8, 2) };
-    let [_, depth, stages, resident] = tuning::get("spread").unwrap_or([0, depth, stages, 3]);
+    let depth = if target.f64_matrix { 16 } else { 8 };
     let panel = |columns, order| panel_bytes(precision, (size, columns), order);
     let finishing = panel(size, order) + size * precision.real().bytes() + 2 * panel(TILE, Order::ColumnMajor);
-    let kernel = SPREAD.of(precision, [size / TILE, depth, stages, resident, order as usize]);
-    (kernel, 16 + finishing.max(2 * stages * panel(depth, order)))
+    let kernel = SPREAD.of(precision, [size / TILE, depth, STAGES, RESIDENT, order as usize]);
+    (kernel, 16 + finishing.max(2 * STAGES * panel(depth, order)))
 }
 
 /// The bytes of the counters, unless that overflows.

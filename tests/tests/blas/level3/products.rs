@@ -142,7 +142,7 @@ fn sizes(handle: &Handle) -> Vec<[usize; 4]> {
         ]);
     }
     if is_real_gpu(handle) {
-        sizes.extend([[70, 50, 3000, 2], [40, 48, 64, 40], [256, 128, 64, 12], [120, 127, 20, 66]]);
+        sizes.extend([[70, 50, 3000, 2], [40, 48, 64, 130], [77, 65, 18, 130], [256, 128, 64, 12], [120, 127, 20, 66]]);
     }
     sizes
 }
@@ -199,6 +199,22 @@ fn every_bit_counts_and_an_infinity_stays_in_its_row() {
             let expected: Vec<f32> = (0..n * n).map(|at| if at % n == 0 { f32::INFINITY } else { odd }).collect();
             assert_same_bits(&c.download()?, &expected);
         }
+        Ok(())
+    });
+}
+
+#[test]
+fn long_sums_use_the_workspace_but_do_not_need_it() {
+    on_every_gpu(|handle| {
+        let (mut handle, k) = (Handle::on(handle.device())?, 2000);
+        let (a, mut c) = (handle.upload(&[1_f32, 2.0].repeat(k))?, handle.zeros::<f32>(4)?);
+        let mut add = |handle: &Handle| syrk(handle, Lower, 1.0, a.matrices(2, k)?, 1.0, c.matrices_mut(2, 2)?);
+        assert_eq!(handle.workspace_for(|| add(&handle))?, 0);
+        add(&handle)?;
+        assert!(handle.workspace().bytes() > 0);
+        handle.fix_workspace(0)?;
+        add(&handle)?;
+        assert_eq!(c.download()?, [4000.0, 8000.0, 0.0, 16000.0]);
         Ok(())
     });
 }

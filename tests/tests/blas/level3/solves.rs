@@ -95,10 +95,19 @@ fn every_side_triangle_operation_and_diagonal() {
 
 /// Sizes that between them reach each kernel, alone and chained, and the halving above them.
 fn sizes(handle: &Handle) -> Vec<[usize; 3]> {
-    let mut sizes =
-        vec![[1, 1, 1], [3, 5, 40], [32, 33, 2], [70, 2, 3], [100, 40, 1], [35, 20, 12], [150, 1, 1], [66, 7, 2]];
+    let mut sizes = vec![
+        [1, 1, 1],
+        [3, 5, 40],
+        [32, 33, 2],
+        [70, 2, 3],
+        [100, 40, 1],
+        [35, 20, 12],
+        [150, 1, 1],
+        [66, 9, 2],
+        [130, 33, 1],
+    ];
     if !is_emulated(handle) {
-        sizes.extend([[8, 1, 100], [16, 100, 3], [24, 24, 9], [129, 64, 2], [300, 9, 1], [600, 130, 1]]);
+        sizes.extend([[8, 1, 100], [16, 100, 3], [24, 24, 9], [129, 64, 2], [300, 20, 1], [600, 130, 1]]);
     }
     if is_real_gpu(handle) {
         sizes.extend([[65, 3, 1500], [200, 200, 30], [1100, 1, 2], [1100, 300, 1]]);

@@ -17,9 +17,9 @@ fn few_large_matrices_and_many_right_sides() {
     on_every_gpu(|handle| {
         use Precision::{C64, F32};
         // The order, the right sides and the batch.
-        let shapes = [[257, 1, 3], [300, 9, 1], [640, 3, 2], [1001, 70, 1], [30, 500, 2], [100, 70, 1]];
+        let shapes = [[257, 1, 3], [330, 9, 1], [640, 3, 2], [1001, 70, 1], [30, 500, 2], [100, 70, 1]];
         let cases: Vec<_> = match is_emulated(handle) {
-            true => vec![(F32, [197, 2, 1], 2), (C64, [193, 5, 1], 1), (F32, [3, 70, 2], 2)],
+            true => vec![(F32, [229, 2, 1], 2), (C64, [225, 3, 1], 1), (F32, [3, 70, 2], 2)],
             false => {
                 Precision::FIELDS.iter().flat_map(|&precision| shapes.map(|shape| (precision, shape, 2))).collect()
             }
@@ -85,7 +85,7 @@ fn a_late_failure_spares_its_right_side_with_no_copy_or_wait() {
 #[test]
 fn the_queried_workspace_suffices_and_less_is_refused_first() {
     on_every_gpu(|handle| {
-        let (mut handle, n) = (Handle::on(handle.device())?, 200);
+        let (mut handle, n) = (Handle::on(handle.device())?, 230);
         let (mut a, mut b) = (handle.upload(&staircase(n, &[]))?, handle.upload(&vec![1_f32; n])?);
         let mut solve = |handle: &Handle| posv(handle, Lower, a.matrices_mut(n, n)?, b.matrices_mut(n, 1)?)?.check();
         let needed = handle.workspace_for(|| solve(&handle))?;
@@ -103,7 +103,7 @@ fn the_queried_workspace_suffices_and_less_is_refused_first() {
 #[test]
 fn a_nan_with_every_bit_set_spreads_and_ends() {
     on_every_gpu(|handle| {
-        let n = 200;
+        let n = 230;
         let (ones, mut b) = (handle.upload(&vec![1_f32; n * n])?, handle.upload(&vec![f32::from_bits(u32::MAX); n])?);
         potrs(handle, Lower, ones.matrices(n, n)?, b.matrices_mut(n, 1)?)?;
         assert!(b.download()?.iter().all(|x| x.is_nan()));
@@ -129,5 +129,18 @@ fn waiting_kernels_give_the_same_bits_beside_busy_streams() {
             }
             Ok(())
         })
+    });
+}
+
+#[test]
+fn a_shared_factor_solves_a_large_batch_as_one_system() {
+    on_every_device(|handle| {
+        let (n, count) = (20, if is_emulated(handle) { 20 } else { 3000 });
+        // The first column of a staircase is all ones, so equal entries give that number and then zeros.
+        let given: Vec<f32> = (0..count * n).map(|at| (at / n) as f32).collect();
+        let (ones, mut b) = (handle.upload(&vec![1_f32; n * n])?, handle.upload(&given)?);
+        potrs(handle, Upper, ones.matrices(n, n)?.shared(count)?, b.matrices_mut(n, 1)?)?;
+        assert!(b.download()?.iter().enumerate().all(|(at, &x)| x == if at % n == 0 { given[at] } else { 0.0 }));
+        Ok(())
     });
 }

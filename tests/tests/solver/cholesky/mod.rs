@@ -27,7 +27,7 @@ fn orders(handle: &Handle) -> &'static [usize] {
 }
 
 /// Runs `body` on each item. On a real GPU many threads share them, since most of the time goes in compiling.
-fn in_parallel<Item: Send>(
+pub fn in_parallel<Item: Send>(
     handle: &Handle,
     items: impl IntoIterator<Item = Item, IntoIter: Send>,
     body: impl Fn(&Handle, Item) -> Result<()> + Sync,

@@ -5,7 +5,6 @@ use hip_common::{Order, Precision, sources};
 
 use super::product::Arguments;
 use super::{TEAM, TILE, panel_bytes};
-use crate::work::tuning;
 
 static ELEMENTS: Kernel<Arguments> =
     Kernel::new("Elements", sources!["blas/elements.hip", "blas/product.h", "blas/operands.h", "common/tile.h"]);
@@ -53,15 +52,9 @@ pub struct Plan {
 impl Shape {
     pub fn plan(&self, target: &Target) -> Plan {
         /// Up to this many elements would leave most of a tile empty.
-        const FEW_ELEMENTS: usize = 24;
-        if tuning::get::<7>("staged").is_some() {
-            return self.staged(target);
-        }
-        if tuning::get::<5>("direct").is_some() {
-            return self.direct();
-        }
+        const FEW_ELEMENTS: usize = 32;
         let (shorter, longer) = (self.m.min(self.n), self.m.max(self.n));
-        if self.m.saturating_mul(self.n) <= tuning::or("few", FEW_ELEMENTS) && self.k <= SHORT_SUM {
+        if self.m.saturating_mul(self.n) <= FEW_ELEMENTS && self.k <= SHORT_SUM {
             self.elements()
         } else if shorter <= 2 * TILE || longer <= self.most_direct_tiles() * TILE {
             self.direct()
@@ -106,15 +99,16 @@ impl Shape {
     fn direct(&self) -> Plan {
         const THREADS: usize = 128;
         let most = self.most_direct_tiles();
-        let [rows, columns] = [self.m, self.n].map(|size| size.div_ceil(TILE).min(most).next_power_of_two());
+        let tiles = [self.m, self.n].map(|size| size.div_ceil(TILE).min(most));
+        // Rounding up spares variants.
+        let [rows, columns] = if tiles[0] == tiles[1] { tiles } else { tiles.map(usize::next_power_of_two) };
         let (depth, members, resident) = match rows * columns {
             1 if self.k <= SHORT_SUM => (2, 4, 2 * most),
             1 => (8, 1, 4),
             tiles if tiles <= most => (4, 1, 4),
+            9 => (3, 1, 4),
             _ => (4, 1, 3),
         };
-        let [rows, columns, depth, members, resident] =
-            tuning::get("direct").unwrap_or([rows, columns, depth, members, resident]);
         let pieces = self.pieces([rows * TILE, columns * TILE]);
         let teams = self.count.div_ceil(members) * pieces[0] * pieces[1];
         let kernel = DIRECT.of(self.precision, [rows, columns, depth, members, resident]);
@@ -126,10 +120,7 @@ impl Shape {
         let fitting = larger.into_iter().filter(|blocking| self.shared_bytes(blocking) <= target.shared_bytes);
         let faster =
             |best: Blocking, next| if self.cost(&next, target) < self.cost(&best, target) { next } else { best };
-        let mut blocking = fitting.fold(smallest, faster);
-        if let Some([down, across, rows, columns, depth, stages, resident]) = tuning::get("staged") {
-            blocking = Blocking { teams: [down, across], tiles: [rows, columns], depth, stages, resident, rate: 1.0 };
-        }
+        let blocking = fitting.fold(smallest, faster);
 
         let Blocking { teams: [down, across], tiles: [rows, columns], depth, stages, resident, .. } = blocking;
         let ([a, b], pieces) = (self.orders.map(|order| order as usize), self.pieces(blocking.piece()));
@@ -173,18 +164,20 @@ struct Blocking {
 
 impl Blocking {
     /// From the smallest, which fits any card.
-    fn all(precision: Precision, target: &Target) -> [Self; 3] {
+    fn all(precision: Precision, target: &Target) -> [Self; 5] {
         // With matrix instructions on narrow numbers, the caches keep up with the middle size, which overlaps better.
         let middle_rate = if target.f64_matrix && precision.real() == Precision::F32 { 0.8 } else { 0.72 };
         let all = [
             Self { teams: [2, 2], tiles: [2, 2], depth: 32, stages: 2, resident: 5, rate: 0.5 },
+            Self { teams: [1, 3], tiles: [6, 2], depth: 16, stages: 3, resident: 5, rate: 0.62 },
+            Self { teams: [1, 5], tiles: [10, 2], depth: 16, stages: 3, resident: 3, rate: 0.68 },
             Self { teams: [2, 2], tiles: [4, 4], depth: 16, stages: 3, resident: 4, rate: middle_rate },
             Self { teams: [2, 2], tiles: [4, 8], depth: 16, stages: 3, resident: 2, rate: 0.76 },
         ];
         all.map(|mut blocking| {
             if precision.is_complex() {
                 // The same registers and shared memory hold half as many numbers.
-                (blocking.tiles[1], blocking.depth) = (blocking.tiles[1].max(4) / 2, blocking.depth / 2);
+                (blocking.tiles[1], blocking.depth) = (blocking.tiles[1] / 2, blocking.depth / 2);
             }
             if !target.f64_matrix {
                 // Such cards have less shared memory, and more blocks hide latency better there than more stages.

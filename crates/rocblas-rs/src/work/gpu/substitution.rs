@@ -6,7 +6,7 @@ use hip_common::raw::{Address, KernelCoefficient, RawCoefficient, RawMatrices};
 use hip_common::{Backend, Diagonal, Precision, Result, Triangle, sources};
 
 use super::{TEAM, TILE, multiply, sweep};
-use crate::work::{Input, Members, Part, Product, Skip, Substitution, constant, halves, tuning};
+use crate::work::{Input, Members, Part, Product, Skip, Substitution, constant, halves};
 
 /// The twin of `System` in `blas/system.h`.
 #[repr(C)]
@@ -55,6 +55,8 @@ static SUBSTITUTION: Kernel<Arguments> = Kernel::new(
     ],
 );
 
+/// Systems are halved at multiples of this, which keeps the products' operands aligned.
+const UNIT: usize = 64;
 /// Up to this order one group is through its blocks before a chain of groups would have started.
 const LONGEST_UNCHAINED: usize = 64;
 /// With more strips than this for each multiprocessor, the strips alone fill the card.
@@ -64,8 +66,7 @@ pub fn workspace(target: &Target, members: &Members, order: usize) -> usize {
     if order <= LONGEST_UNCHAINED {
         return 0;
     }
-    chain_bytes(tuning::or("chained", CHAINED_STRIPS) * target.multiprocessors)
-        .max(sweep::workspace(target, members, order))
+    chain_bytes(CHAINED_STRIPS * target.multiprocessors).max(sweep::workspace(target, members, order))
 }
 
 fn chain_bytes(strips: usize) -> usize {
@@ -94,7 +95,7 @@ pub unsafe fn substitute(stream: &Stream, system: &Substitution, scratch: Scratc
     }
 
     // The first half to be solved, and the second: each a first row and a number of rows.
-    let (top, bottom) = halves(order, tuning::or("unit", 64));
+    let (top, bottom) = halves(order, UNIT);
     let (first, second) =
         if triangle == Triangle::Lower { ((0, top), (top, bottom)) } else { ((top, bottom), (0, top)) };
     let rows = |(start, _): (usize, usize)| b.from(start as i64, 0);
@@ -133,24 +134,30 @@ struct Plan {
 
 impl Plan {
     fn new(target: &Target, precision: Precision, order: usize, sides: usize, count: usize) -> Self {
+        /// Up to this order, the waves that smaller blocks leave room for gain more than larger products would.
+        const SHORT: usize = 128;
         let largest_block = if precision.is_complex() { 16 } else { 32 };
-        let block = order.clamp(4, largest_block).next_power_of_two();
-        let (side_tiles, depth, resident) = match sides {
-            _ if order <= block => (0, 1, if block * precision.bytes() <= 64 { 8 } else { 3 }),
-            ..=TILE => (1, block / 4, 2),
-            _ => (4, 4, 2),
+        let strips = |width: usize| count.saturating_mul(sides.div_ceil(width));
+        // Narrow strips make each link of a chain shorter.
+        let is_narrow = sides <= TILE || (order > LONGEST_UNCHAINED && strips(TILE) <= target.multiprocessors / 4);
+        let (block, side_tiles, depth, resident) = if order <= largest_block {
+            let block = order.next_power_of_two().max(4);
+            (block, 0, 1, if block * precision.bytes() <= 64 { 8 } else { 3 })
+        } else if is_narrow {
+            (largest_block, 1, largest_block / 4, 2)
+        } else if order <= SHORT && !precision.is_complex() {
+            (largest_block / 2, 4, 4, 4)
+        } else {
+            (largest_block, 4, 4, 2)
         };
-        let [side_tiles, depth, resident] = tuning::get("subst").unwrap_or([side_tiles, depth, resident]);
         let (strip, lanes) = if side_tiles == 0 { (block, block) } else { (side_tiles * TILE, TEAM) };
-        let chained = order > LONGEST_UNCHAINED
-            && count * sides.div_ceil(strip) <= tuning::or("chained", CHAINED_STRIPS) * target.multiprocessors;
+        let chained = order > LONGEST_UNCHAINED && strips(strip) <= CHAINED_STRIPS * target.multiprocessors;
         let longest = match chained {
-            // A single strip reads A once, which no product would better. The bound keeps tickets within 32 bits.
-            _ if sides <= strip => 1 << 20,
+            // A few strips read A no more often than products would. The bound keeps tickets within 32 bits.
+            _ if sides <= strip || (is_narrow && sides <= 8 * strip) => 1 << 20,
             true => 1024,
             false => 256,
         };
-        let longest = tuning::or("longest", longest);
         let kernel = SUBSTITUTION.of(precision, [block, side_tiles, depth, resident]);
         Self { kernel, block, strip, lanes, chained, longest }
     }
@@ -174,7 +181,7 @@ impl Plan {
         } else {
             let jobs = strips.div_ceil(groups);
             let most = (MOST_THREADS / target.wave).min(target.shared_bytes / wave_bytes);
-            (Address::NULL, jobs, tuning::or("waves", (jobs / target.multiprocessors).clamp(1, most)))
+            (Address::NULL, jobs, (jobs / target.multiprocessors).clamp(1, most))
         };
         let grid = Grid::new(jobs.div_ceil(waves), waves * target.wave).with_shared(waves * wave_bytes);
         // SAFETY: the grid has a wave for each job, and the caller vouches for the operands.

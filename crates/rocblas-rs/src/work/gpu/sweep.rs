@@ -6,7 +6,7 @@ use hip_common::{Backend, Precision, Result, sources};
 
 use super::TEAM;
 use super::substitution::Arguments;
-use crate::work::{Members, Substitution, tuning};
+use crate::work::{Members, Substitution};
 
 static SWEEP: Kernel<Arguments> = Kernel::new(
     "Sweep",
@@ -17,12 +17,13 @@ static SWEEP: Kernel<Arguments> = Kernel::new(
         "blas/direct.h",
         "blas/operands.h",
         "common/tile.h",
-        "common/memory.h"
+        "common/memory.h",
+        "common/published.h"
     ],
 );
 
 /// Each side reads all of `A`, so more than this are better solved together.
-const MOST_SIDES: usize = 4;
+const MOST_SIDES: usize = 8;
 /// With more sides than this for each multiprocessor, they fill the card without being spread.
 const SWEEPS_A_MULTIPROCESSOR: usize = 8;
 /// Keeps tickets within 32 bits.
@@ -31,17 +32,17 @@ const MOST_ORDER: usize = 1 << 20;
 const HEADER_BYTES: usize = 16;
 
 fn most_sweeps(target: &Target) -> usize {
-    tuning::or("sweeps", SWEEPS_A_MULTIPROCESSOR) * target.multiprocessors
+    SWEEPS_A_MULTIPROCESSOR * target.multiprocessors
 }
 
 pub fn serves(target: &Target, system: &Substitution) -> bool {
     let Substitution { members, order, sides, .. } = *system;
-    sides <= tuning::or("sides", MOST_SIDES) && members.count * sides <= most_sweeps(target) && order <= MOST_ORDER
+    sides <= MOST_SIDES && members.count * sides <= most_sweeps(target) && order <= MOST_ORDER
 }
 
 /// Enough for any system of these members that is served, up to this order.
 pub fn workspace(target: &Target, members: &Members, order: usize) -> usize {
-    let sweeps = members.count.saturating_mul(tuning::or("sides", MOST_SIDES)).min(most_sweeps(target));
+    let sweeps = members.count.saturating_mul(MOST_SIDES).min(most_sweeps(target));
     chain_bytes(members.precision, sweeps, order.min(MOST_ORDER))
 }
 
@@ -49,30 +50,27 @@ fn chain_bytes(precision: Precision, sweeps: usize, order: usize) -> usize {
     (HEADER_BYTES + sweeps * order * precision.bytes()).next_multiple_of(64)
 }
 
-/// The kernel, the waves in a block, and the size of its `Shared`.
-fn plan(precision: Precision) -> (Instance<Arguments>, usize, usize) {
-    let wave_bytes = TEAM * ((TEAM + 1) * precision.bytes() + 16);
+fn kernel(precision: Precision) -> Instance<Arguments> {
+    // What the registers hold.
     let depth = if precision == Precision::C64 { 4 } else { 8 };
-    let [waves, depth, resident] = tuning::get("sweep").unwrap_or([2, depth, 6]);
-    (SWEEP.of(precision, [waves, depth, resident]), waves, waves * wave_bytes + 16)
+    SWEEP.of(precision, [depth])
 }
 
 /// # Safety
 /// The system must be one that is [served](serves), and as `substitute` requires.
 pub unsafe fn launch(stream: &Stream, system: &Substitution, mut scratch: Scratch<'_>) -> Result<()> {
     let (Substitution { members, order, sides, .. }, target) = (*system, stream.target());
-    let (kernel, waves, shared_bytes) = plan(members.precision);
     let sweeps = members.count * sides;
-    let grid = Grid::new(sweeps * order.div_ceil(waves * TEAM), waves * target.wave).with_shared(shared_bytes);
+    let grid = Grid::new(sweeps * order.div_ceil(TEAM), target.wave);
     let bytes = chain_bytes(members.precision, sweeps, order);
     let chain = scratch.take(bytes)?;
     // SAFETY: the workspace holds the mailboxes, the grid has a wave for each job, and the caller vouches for the rest.
     unsafe {
         Backend::Gpu(stream.clone()).fill(chain, u8::MAX, bytes)?;
-        stream.launch(&kernel, grid, &Arguments::of(system, sides, chain))
+        stream.launch(&kernel(members.precision), grid, &Arguments::of(system, sides, chain))
     }
 }
 
 pub fn sample_kernels() -> Vec<Variant> {
-    [Precision::F32, Precision::C64].map(|precision| plan(precision).0.into()).into()
+    [Precision::F32, Precision::C64].map(|precision| kernel(precision).into()).into()
 }

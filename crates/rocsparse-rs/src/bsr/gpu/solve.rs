@@ -16,13 +16,16 @@ static SOLVE: Kernel<Arguments> = Kernel::new(
         "sparse/bsr/solve.hip",
         "sparse/bsr/strip.h",
         "sparse/bsr/system.h",
+        "common/published.h",
         "sparse/bsr/schedule.h",
         "sparse/bsr/entries.h",
         "common/memory.h"
     ],
 );
-static UNPACK: Kernel<Arguments> =
-    Kernel::new("Unpack", sources!["sparse/bsr/unpack.hip", "sparse/bsr/system.h", "sparse/bsr/schedule.h"]);
+static UNPACK: Kernel<Arguments> = Kernel::new(
+    "Unpack",
+    sources!["sparse/bsr/unpack.hip", "sparse/bsr/system.h", "common/published.h", "sparse/bsr/schedule.h"],
+);
 
 /// How near, in levels, the front must be to a thread block before all its lanes start to poll.
 const GATE_LEVELS: i32 = 3;
