@@ -114,7 +114,7 @@ struct Trial<'a, T: Field> {
 fn element<T: Field>(problem: &Problem, noise: Noise, operand: usize, place: usize) -> T {
     let spacing = problem.spacings[operand];
     let is_in_row = |row: usize| {
-        let within = if spacing.is_interleaved() { place } else { place % spacing.stride.max(1) };
+        let within = if spacing.is_interleaved() || problem.count == 1 { place } else { place % spacing.stride.max(1) };
         (spacing.place(0, row)..spacing.place(0, row + 1)).contains(&within)
     };
     match operand {

@@ -50,7 +50,7 @@ impl Kind {
             let unit = |value: T| T::narrow(value.widen() / value.widen().norm());
             let unpaired = real(f64::from(m % 2 == 1 && row == m - 1));
             let [dl, d, du] = match self {
-                Self::Dominant => [a, b + real(4.0), c],
+                Self::Dominant => [unit(a), b + real(4.0), unit(c)],
                 Self::Dirichlet if row % 5 == 0 || row == m - 1 => [0.0, 1.0, 0.0].map(real),
                 Self::Poisson | Self::Dirichlet => [-1.0, 2.0, -1.0].map(real),
                 Self::Random => [a, b, c],

@@ -10,7 +10,7 @@ use arrayvec::ArrayVec;
 use elimination::{Descent, RHS, Row, constant, substitute};
 use hip_common::cpu::{Isa, Lanes, Mask, Pooled, RealLanes, SimdTask, for_each_range, with_simd};
 use hip_common::{Field, with_field};
-use operand::{Access, CHUNK, Operand};
+use operand::{Access, CHUNK, Operand, prefetch_set};
 
 use super::Elimination;
 use super::problem::Problem;
@@ -157,11 +157,12 @@ impl<T: Field, S: Isa> Strip<'_, T, S> {
                         }
                         rows = &mut rows[sets..];
                     }
+                    let soon = (start.max(1), &self.operands);
                     // A loop for each, so that nothing is chosen within it.
                     match elimination {
-                        Elimination::Thomas => descend(Elimination::Thomas, descents, rows, least_pivot),
-                        Elimination::Lu => descend(Elimination::Lu, descents, rows, least_pivot),
-                        Elimination::Qr => descend(Elimination::Qr, descents, rows, least_pivot),
+                        Elimination::Thomas => descend(Elimination::Thomas, descents, rows, soon, least_pivot),
+                        Elimination::Lu => descend(Elimination::Lu, descents, rows, soon, least_pivot),
+                        Elimination::Qr => descend(Elimination::Qr, descents, rows, soon, least_pivot),
                     }
                 }
             },
@@ -175,7 +176,10 @@ impl<T: Field, S: Isa> Strip<'_, T, S> {
         for start in span.clone().step_by(self.chunk).rev() {
             let chunk = start..span.end.min(start + self.chunk);
             for row in chunk.clone().rev() {
+                let soon = self.operands.3.written_soon(row);
+                prefetch_set::<T, S>(soon, sets);
                 for (set, known) in known.iter_mut().enumerate() {
+                    prefetch_set::<T, S>(soon, set);
                     let slot = (row - span.start) * sets + set;
                     let (pivot_row, x) = (self.rows[slot], known[0]);
                     self.rows[slot][RHS] = x;
@@ -245,10 +249,19 @@ fn descend<T: Field, S: Isa>(
     elimination: Elimination,
     descents: &mut [Descent<T, S>],
     rows: &mut [Row<T, S>],
+    (first_row, (dl, d, du, x)): (usize, &Operands<T, S>),
     least_pivot: RealLanes<T, S>,
 ) {
-    for row in rows.chunks_exact_mut(descents.len()) {
-        for (descent, slot) in descents.iter_mut().zip(row) {
+    for (row, slots) in (first_row..).zip(rows.chunks_exact_mut(descents.len())) {
+        let soon = [dl.read_soon(row), d.read_soon(row), du.read_soon(row), x.read_soon(row)];
+        // A run that is not aligned reaches into one more line.
+        for first in soon {
+            prefetch_set::<T, S>(first, descents.len());
+        }
+        for (set, (descent, slot)) in descents.iter_mut().zip(slots).enumerate() {
+            for first in soon {
+                prefetch_set::<T, S>(first, set);
+            }
             *slot = descent.step(elimination, *slot, least_pivot);
         }
     }

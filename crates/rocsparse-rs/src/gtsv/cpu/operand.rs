@@ -13,7 +13,7 @@ use crate::gtsv::problem::Problem;
 pub const CHUNK: usize = MAX_LANES;
 
 /// How many sets of lanes lie between a prefetch and its use. The processor does not follow strides this long.
-const PREFETCH_DISTANCE: usize = 32;
+const PREFETCH_DISTANCE: usize = 64;
 const CACHE_LINE: usize = 64;
 
 /// How an operand lies.
@@ -50,6 +50,7 @@ pub struct Operand<'a, T, S, const COLUMN: usize> {
     problem: &'a Problem,
     systems: Range<usize>,
     sets: usize,
+    rows_ahead: usize,
     /// Row 0 of the first system.
     first: *mut T,
 }
@@ -64,7 +65,8 @@ impl<'a, T: Field, S: Isa, const COLUMN: usize> Operand<'a, T, S, COLUMN> {
     pub unsafe fn new(simd: S, problem: &'a Problem, systems: Range<usize>) -> Self {
         // SAFETY: the caller vouches for the system.
         let first = unsafe { problem.operands[COLUMN].origin.member(systems.start) };
-        Self { simd, problem, sets: systems.len().div_ceil(Self::LANES), systems, first }
+        let sets = systems.len().div_ceil(Self::LANES);
+        Self { simd, problem, systems, sets, rows_ahead: PREFETCH_DISTANCE.div_ceil(sets), first }
     }
 
     /// Fills this operand's column of `strip`, with at most [`CHUNK`] rows.
@@ -72,20 +74,14 @@ impl<'a, T: Field, S: Isa, const COLUMN: usize> Operand<'a, T, S, COLUMN> {
     pub fn read(&self, rows: Range<usize>, strip: &mut [Row<T, S>]) {
         assert!(rows.end <= self.problem.m);
         let (simd, sets, whole_sets) = (self.simd, self.sets, self.systems.len() / Self::LANES);
-        let (lines, ahead) = (rows.clone().zip(strip.chunks_exact_mut(sets)), PREFETCH_DISTANCE.div_ceil(sets));
+        let lines = rows.clone().zip(strip.chunks_exact_mut(sets));
         // SAFETY: only this strip's systems are read, in rows that they have.
         unsafe {
             match Access::of(self.problem, COLUMN) {
                 Access::Interleaved => {
                     for (row, slots) in lines {
-                        // Past the last row come the first ones of the next strip.
-                        let later = match (row + ahead).checked_sub(self.problem.m) {
-                            None => self.row(row + ahead),
-                            Some(wrapped) => self.row(wrapped).wrapping_add(self.systems.len()),
-                        };
                         let (first, (whole, rest)) = (self.row(row), slots.split_at_mut(whole_sets));
                         for (set, slot) in whole.iter_mut().enumerate() {
-                            Self::prefetch(later.wrapping_add(set * Self::LANES), Self::LANES);
                             slot[COLUMN] = Lanes::load(simd, first.add(set * Self::LANES), 0..Self::LANES);
                         }
                         if let [slot] = rest {
@@ -97,7 +93,6 @@ impl<'a, T: Field, S: Isa, const COLUMN: usize> Operand<'a, T, S, COLUMN> {
                 Access::Contiguous => {
                     let mut chunk = [Lanes::zero(simd); CHUNK];
                     for set in 0..sets {
-                        self.prefetch_next_strip(set, rows.start);
                         self.members(set).gather(simd, rows.start, &mut chunk[..rows.len()]);
                         for (slot, &value) in strip[set..].iter_mut().step_by(sets).zip(&chunk) {
                             slot[COLUMN] = value;
@@ -126,21 +121,19 @@ impl<'a, T: Field, S: Isa, const COLUMN: usize> Operand<'a, T, S, COLUMN> {
         }
     }
 
-    /// Stores this operand's column of `strip`, with at most [`CHUNK`] rows. The rows above are expected next.
+    /// Stores this operand's column of `strip`, with at most [`CHUNK`] rows.
     #[inline(always)]
     pub fn write(&self, rows: Range<usize>, strip: &[Row<T, S>]) {
         assert!(rows.end <= self.problem.m);
         let (sets, whole_sets) = (self.sets, self.systems.len() / Self::LANES);
-        let (lines, ahead) = (rows.clone().zip(strip.chunks_exact(sets)), PREFETCH_DISTANCE.div_ceil(sets));
+        let lines = rows.clone().zip(strip.chunks_exact(sets));
         // SAFETY: only this strip's systems are written, in rows that they have.
         unsafe {
             match Access::of(self.problem, COLUMN) {
                 Access::Interleaved => {
                     for (row, slots) in lines {
-                        let (first, later) = (self.row(row), self.row(row.saturating_sub(ahead)));
-                        let (whole, rest) = slots.split_at(whole_sets);
+                        let (first, (whole, rest)) = (self.row(row), slots.split_at(whole_sets));
                         for (set, slot) in whole.iter().enumerate() {
-                            Self::prefetch(later.wrapping_add(set * Self::LANES), Self::LANES);
                             slot[COLUMN].store(first.add(set * Self::LANES), 0..Self::LANES);
                         }
                         if let [slot] = rest {
@@ -168,6 +161,27 @@ impl<'a, T: Field, S: Isa, const COLUMN: usize> Operand<'a, T, S, COLUMN> {
                 }
             }
         }
+    }
+
+    /// The start of a run, as long as a row of the strip, that is worth prefetching on the way down past `row`.
+    #[inline(always)]
+    pub fn read_soon(&self, row: usize) -> *const T {
+        let width = self.systems.len();
+        if Access::of(self.problem, COLUMN) == Access::Contiguous {
+            let next_strip = width.wrapping_mul(self.problem.operands[COLUMN].origin.stride as usize);
+            return self.first.wrapping_add(next_strip).wrapping_add(row * width);
+        }
+        // Past the last row come the first ones of the next strip.
+        match (row + self.rows_ahead).checked_sub(self.problem.m) {
+            None => self.row(row + self.rows_ahead),
+            Some(wrapped) => self.row(wrapped).wrapping_add(width),
+        }
+    }
+
+    /// The same on the way up.
+    #[inline(always)]
+    pub fn written_soon(&self, row: usize) -> *const T {
+        self.row(row.saturating_sub(self.rows_ahead))
     }
 
     /// The lanes of a set that have a system.
@@ -201,21 +215,15 @@ impl<'a, T: Field, S: Isa, const COLUMN: usize> Operand<'a, T, S, COLUMN> {
         // SAFETY: these lanes have systems.
         Members::new(self.lanes(set).len(), |lane| (unsafe { self.element(set, lane, 0) }, self.problem.m))
     }
+}
 
-    /// Asks for the chunk that this set of lanes will want in the next strip.
-    #[inline(always)]
-    fn prefetch_next_strip(&self, set: usize, row: usize) {
-        let stride = self.problem.operands[COLUMN].origin.stride as usize;
-        for lane in 0..Self::LANES {
-            let system = self.systems.len() + set * Self::LANES + lane;
-            Self::prefetch(self.row(row).wrapping_add(system.wrapping_mul(stride)), CHUNK);
-        }
-    }
-
-    #[inline(always)]
-    fn prefetch(first: *const T, elements: usize) {
-        for line in 0..(elements * size_of::<T>()).div_ceil(CACHE_LINE) {
-            prefetch(first.wrapping_byte_add(line * CACHE_LINE));
-        }
+/// Prefetches one set's share of what [`Operand::read_soon`] or [`Operand::written_soon`] gave.
+///
+/// This is done amid the arithmetic: in a burst, prefetches would only wait for each other.
+#[inline(always)]
+pub fn prefetch_set<T: Field, S: Isa>(first: *const T, set: usize) {
+    let bytes = size_of::<Lanes<T, S>>();
+    for line in 0..bytes.div_ceil(CACHE_LINE) {
+        prefetch(first.wrapping_byte_add(set * bytes + line * CACHE_LINE));
     }
 }
