@@ -103,7 +103,7 @@ template <class T, int LENGTH, int HELD, class Access> struct Leaf {
             UNROLL for (int i = from; i < to; i++) upper[i] = Access::request(system.upper, i, present_above, T(0));
             UNROLL for (int i = from; i < to; i++) x[i] = Access::request(system.x, i, present, T(0));
         };
-        // Row by row lets the arithmetic start soonest, but an operand's neighbouring lines are best asked for together.
+        // Row by row lets the arithmetic start soonest, but neighbouring lines are best asked for together.
         constexpr int STEP = Access::ACROSS_SYSTEMS ? 1 : TO - FROM;
         UNROLL for (int from = FROM; from < TO; from += STEP) part(from, from + STEP);
     }

@@ -101,7 +101,8 @@ template <class T, int METHOD, int SOLVES, int MOST_THREADS> struct GtsvTiles {
         const Tiling& tiling = arguments.level.tiling;
         const Tree<T> tree(tiling, block);
         const Seat seat = tree.seat;
-        const i64 place = (i64(tree.index) * tree.height + seat.segment) * tiling.count + tree.first_system + seat.system;
+        const i64 segment = i64(tree.index) * tree.height + seat.segment;
+        const i64 place = segment * tiling.count + tree.first_system + seat.system;
         if (tree.has(seat)) tree.slot(seat).segment = arguments.below[place].segment;
         arguments.level.template climb<Algorithm(METHOD), SOLVES != 0>(tree);
         if (SOLVES && tree.has(seat)) arguments.below[place].ends = tree.around(seat);

@@ -34,7 +34,8 @@ template <class T> struct Tree {
 
     DEVICE Tree(const Tiling& tiling, u32 block)
         : slots(dynamic_shared<Slot<T>>()), width(tiling.width), height(tiling.height), index(block / tiling.strips),
-          first_system(i64(block % tiling.strips) * width), systems(int(smaller<i64>(width, tiling.count - first_system))),
+          first_system(i64(block % tiling.strips) * width),
+          systems(int(smaller<i64>(width, tiling.count - first_system))),
           segments(int(smaller<i64>(height, tiling.segments - i64(index) * height))),
           seat{int(threadIdx.x % width), int(threadIdx.x / width)} {}
 

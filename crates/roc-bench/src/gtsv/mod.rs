@@ -3,6 +3,8 @@
 mod bands;
 mod peers;
 pub mod replay;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 use std::ops::Range;
@@ -162,7 +164,7 @@ impl<'a, T: Field> Trial<'a, T> {
         Ok(gtsv_with_info(&self.bench.handle, elimination, dl?, d?, du?, x, info)?)
     }
 
-    /// Times one implementation, and checks the first rows of the first systems, the last of the last, and some between.
+    /// Times one implementation, and checks the first rows and systems, the last ones, and some between.
     fn time(&mut self, call: &mut dyn FnMut(&mut Self) -> Result<()>) -> Result<Timing> {
         const SIDE: usize = 100;
         let us = self.bench.time(self, |trial| trial.operands.iter_mut().try_for_each(Operand::restore), call)?;

@@ -64,7 +64,9 @@ fn cusparse<T: Field>(
     // The arguments that all the routines share stand between those given.
     macro_rules! call {
         ($names:tt ($($before:expr),*; $($after:expr),*)) => {
-            by_precision!(T::PRECISION, sparse::$names(handle, $($before,)* dl.pointer(), d.pointer(), du.pointer(), x.pointer(), $($after),*))
+            by_precision!(T::PRECISION, sparse::$names(
+                handle, $($before,)* dl.pointer(), d.pointer(), du.pointer(), x.pointer(), $($after),*
+            ))
         };
     }
     // SAFETY: the queries read no operand.

@@ -52,7 +52,8 @@ impl TryFrom<i32> for Elimination {
 /// let d = handle.upload(&[2.0, 1.0, 4.0, 4.0])?;
 /// let du = handle.upload(&[0.0, 2.0, 0.0, 0.0])?;
 /// let mut x = handle.upload(&[2.0, 1.0, 10.0, 1.0])?;
-/// let report = gtsv(&handle, Elimination::Lu, dl.view(layout)?, d.view(layout)?, du.view(layout)?, x.view_mut(layout)?)?;
+/// let (dl, d, du) = (dl.view(layout)?, d.view(layout)?, du.view(layout)?);
+/// let report = gtsv(&handle, Elimination::Lu, dl, d, du, x.view_mut(layout)?)?;
 /// assert_eq!(report.wait()?, [Failure { item: 1, pivot: 2 }]);
 /// assert_eq!([x.download()?[0], x.download()?[2]], [1.0, 2.0]);
 /// # Ok::<(), Error>(())

@@ -120,7 +120,7 @@ fn a_workspace_full_of_nan_changes_nothing() {
     });
 }
 
-/// Solves `count` systems that share a matrix, with right sides of zero but at the very end, and checks the answer there.
+/// Solves `count` systems that share a matrix, with zero right sides but at the very end, and checks that end.
 fn check_last_of(handle: &Handle, lying: Lying, (m, count): (usize, usize)) -> Result<()> {
     let (mut system, end) = (Kind::Dominant.system::<f32>(&mut Random::new(count as u64), m), m.saturating_sub(40));
     system.b[..end].fill(0.0);

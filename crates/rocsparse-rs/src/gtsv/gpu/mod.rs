@@ -2,8 +2,6 @@
 
 mod plan;
 
-use std::iter::once;
-
 use arrayvec::ArrayVec;
 use hip_common::call::{Scratch, scratch_bytes};
 use hip_common::gpu::{Instance, Kernel, Source, Stream, Target, Variant};
@@ -76,12 +74,6 @@ impl Kernels {
     fn tiles(self, pass: Pass) -> Instance<TilesArguments> {
         TILES.of(self.precision, [self.rotates.into(), pass as usize, most_tile_threads(self.precision)])
     }
-
-    /// Those of a plan with this many levels.
-    fn needed(self, levels: usize) -> impl Iterator<Item = Variant> {
-        let several = [self.rows(Pass::Reduce).into(), self.tiles(Pass::Solve).into(), self.tiles(Pass::Reduce).into()];
-        once(self.rows(Pass::Solve).into()).chain(several).take(if levels == 1 { 1 } else { levels + 1 })
-    }
 }
 
 /// The serial solver keeps a row of three elements after every `Serial::CHUNK` rows.
@@ -103,9 +95,6 @@ pub unsafe fn run(stream: &Stream, problem: &Problem, mut scratch: Scratch<'_>) 
     let target = stream.target();
     let Plan { leaves, levels } = Plan::new(problem, target)?;
     let kernels = Kernels { precision, rotates: elimination == Elimination::Qr, leaves };
-    if levels.len() > 1 {
-        stream.prepare_all(kernels.needed(levels.len()))?;
-    }
 
     let checkpoints = scratch.take(checkpoint_bytes(problem).unwrap_or(usize::MAX))?;
     let mut above = ArrayVec::<Address, MOST_LEVELS>::new();
@@ -135,21 +124,26 @@ pub unsafe fn run(stream: &Stream, problem: &Problem, mut scratch: Scratch<'_>) 
         // SAFETY: the grid and the workspace are the plan's, and the caller vouches for the operands.
         unsafe { stream.launch(&kernels.rows(pass), grid, &arguments) }
     };
-    (0..levels.len() - 1).try_for_each(|index| launch(index, Pass::Reduce))?;
-    (0..levels.len()).rev().try_for_each(|index| launch(index, Pass::Solve))
+    if levels.len() == 1 {
+        return launch(0, Pass::Solve);
+    }
+    stream.rehearsed(|| {
+        (0..levels.len() - 1).try_for_each(|index| launch(index, Pass::Reduce))?;
+        (0..levels.len()).rev().try_for_each(|index| launch(index, Pass::Solve))
+    })
 }
 
 /// Variants that between them use every line of these kernels.
 pub fn sample_kernels() -> Vec<Variant> {
     use Precision::*;
-    let (across, along) =
-        (|rows, held| Leaves { transposed: false, held, rows }, |rows| Leaves { transposed: true, held: rows, rows });
-    let samples = [
-        (F32, true, across(32, 16), 1),
-        (F64, false, along(16), 3),
-        (C32, false, across(4, 4), 1),
-        (C64, true, along(8), 1),
-    ];
-    let variants = |(precision, rotates, leaves, levels)| Kernels { precision, rotates, leaves }.needed(levels);
-    samples.into_iter().flat_map(variants).collect()
+    let kernels = |precision, rotates, transposed, rows: usize| Kernels {
+        precision,
+        rotates,
+        leaves: Leaves { transposed, held: rows.min(16), rows },
+    };
+    let long = kernels(F64, false, true, 16);
+    let rows = [kernels(F32, true, false, 32), long, kernels(C32, false, false, 4), kernels(C64, true, true, 8)];
+    let solving = rows.map(|kernels| kernels.rows(Pass::Solve).into());
+    let above = [long.rows(Pass::Reduce).into(), long.tiles(Pass::Reduce).into(), long.tiles(Pass::Solve).into()];
+    solving.into_iter().chain(above).collect()
 }

@@ -9,10 +9,10 @@ use hip_common::{Error, Precision, Result};
 
 use crate::gtsv::problem::Problem;
 
-/// The rows that a thread may hold in registers.
+/// The rows that a thread may hold in registers. Complex ones get half as many at the most.
 const HELD: RangeInclusive<usize> = 4..=16;
-/// The most bytes of each operand that they may come to.
-const MOST_HELD_BYTES: usize = 128;
+/// The bytes of each operand that a thread can hold in a block of 512; more take twice the registers.
+const NARROW_BYTES: usize = 64;
 /// Small blocks overlap each other's loads and trees best.
 const USUAL_THREADS: usize = 128;
 /// A tile of interleaved systems should span a cache line, but even one sector beats a second pass.
@@ -84,7 +84,8 @@ fn lowest_level(problem: &Problem, target: &Target) -> (Leaves, Tile) {
     let step = x.increment.unsigned_abs() as usize;
     let interleaved = x.origin.form == Form::Strided && count > 1 && (x.origin.stride.unsigned_abs() as usize) < step;
     let transposed = !interleaved || step < SECTOR_BYTES / bytes;
-    let held = m.clamp(*HELD.start(), (MOST_HELD_BYTES / bytes).min(*HELD.end())).next_power_of_two();
+    let most_held = if precision.is_complex() { HELD.end() / 2 } else { *HELD.end() };
+    let held = m.clamp(*HELD.start(), most_held).next_power_of_two();
     let (short, long) = (Leaves { transposed, held, rows: held }, Leaves { transposed, held, rows: 2 * held });
     let fits = |&(leaves, tile): &(Leaves, Tile)| {
         tile.fits(precision, leaves.most_threads(precision), leaves.shared_elements(), target)
@@ -122,7 +123,7 @@ pub fn most_tile_threads(precision: Precision) -> usize {
 impl Leaves {
     /// The largest block, which fills a multiprocessor's registers.
     pub fn most_threads(&self, precision: Precision) -> usize {
-        if self.held * precision.bytes() == MOST_HELD_BYTES || precision == Precision::C64 { 256 } else { 512 }
+        if self.held * precision.bytes() > NARROW_BYTES || precision == Precision::C64 { 256 } else { 512 }
     }
 
     /// The shared memory of each thread. It is odd, so that the threads' elements lie in different banks.
