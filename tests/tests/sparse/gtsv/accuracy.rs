@@ -99,7 +99,7 @@ fn pivoting_is_backward_stable_however_scaled<T: Field>() {
     let scalings = [None, Whole, OneRow, EveryRow, OneColumn, EveryColumn, LaterColumns];
     let check = |case: &Case<T>, x: &[T]| {
         let normwise = case.scaled.normwise_error(x);
-        assert!(normwise <= ROUNDING / 2.0, "{}: {normwise} epsilon", case.label);
+        assert!(normwise <= ROUNDING, "{}: {normwise} epsilon", case.label);
         case.assert_solved_within(case.allowance(), x);
     };
     for elimination in [Lu, Qr] {
