@@ -10,7 +10,7 @@ mod systems;
 
 use std::fmt;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 pub use bands::{BANDS, tour};
 use file::File;
 use hip_common::prelude::{Buffer, Field, Lower, Precision, Triangle};
@@ -34,13 +34,24 @@ pub struct Problem {
     pub count: usize,
     pub a: Spacing,
     pub b: Spacing,
+    /// Whether a few members have a row and a column of zeros, which the call must report.
+    pub singular: bool,
 }
 
 impl Problem {
     /// Lower triangles and one right side, column-major and without gaps.
     pub fn new(routine: Routine, precision: Precision, n: usize, count: usize) -> Self {
         let form = if count == 1 { Form::Plain } else { Form::Strided };
-        Self { routine, precision, triangle: Lower, form, n, nrhs: 1, count, a: Spacing::PACKED, b: Spacing::PACKED }
+        let (a, b) = (Spacing::PACKED, Spacing::PACKED);
+        Self { routine, precision, triangle: Lower, form, n, nrhs: 1, count, a, b, singular: false }
+    }
+
+    /// The row and column of zeros in a member that is to fail.
+    #[inline]
+    fn zero_row(&self, member: usize) -> Option<usize> {
+        let Self { singular, routine, n, nrhs, count, .. } = *self;
+        let reports = routine.reports() && n > 0 && (nrhs > 0 || !routine.solves());
+        (singular && reports && [count / 4, count / 2, count - 1].contains(&member)).then_some(n / 2)
     }
 
     pub fn case(self) -> Case {
@@ -90,8 +101,11 @@ impl<'a, T: Field, Data: Systems<T>> Trial<'a, T, Data> {
         let nrhs = if routine.solves() { problem.nrhs } else { 0 };
         let grids = [Grid::new(form, count, problem.a, (n, n))?, Grid::new(form, count, problem.b, (n, nrhs))?];
         let used = |row, column| if triangle == Lower { row >= column } else { row <= column };
-        let a =
-            grids[0].generate(bench, |member, row, column| used(row, column).then(|| systems.a(member, row, column)));
+        let entry = |member, row, column| match problem.zero_row(member) {
+            Some(zeros) if zeros == row || zeros == column => T::default(),
+            _ => systems.a(member, row, column),
+        };
+        let a = grids[0].generate(bench, |member, row, column| used(row, column).then(|| entry(member, row, column)));
         let b = grids[1].generate(bench, |member, row, column| Some(systems.b(member, row, column)));
         let mut trial = Self { bench, problem, grids, a: a?, b: b?, systems, info: bench.handle.zeros(count)? };
         if !routine.factors() {
@@ -133,11 +147,14 @@ impl<'a, T: Field, Data: Systems<T>> Trial<'a, T, Data> {
     /// Times one implementation, and checks what it left.
     fn time(&mut self, call: &mut dyn FnMut(&mut Self) -> Result<()>) -> Result<Timing> {
         let us = self.bench.time(self, |trial| trial.a.restore().and(trial.b.restore()), call)?;
-        if let Some((member, pivot)) = self.info.download()?.into_iter().enumerate().find(|&(_, pivot)| pivot != 0) {
-            anyhow::bail!("system {member} is not positive definite at pivot {pivot}");
+        for (member, pivot) in self.info.download()?.into_iter().enumerate() {
+            match self.problem.zero_row(member) {
+                None => ensure!(pivot == 0, "system {member} is not positive definite at pivot {pivot}"),
+                Some(row) => ensure!(pivot as usize == row + 1, "system {member} has info {pivot}, not {}", row + 1),
+            }
         }
-        let members = self.a.placement.sample();
-        Ok(Timing { us, error: members.into_iter().try_fold(0.0, |error, member| self.error(member, error))? })
+        let mut members = self.a.placement.sample().into_iter().filter(|&it| self.problem.zero_row(it).is_none());
+        Ok(Timing { us, error: members.try_fold(0.0, |error, member| self.error(member, error))? })
     }
 
     /// The backward error of the solution that one member's inverse gives for a right side.

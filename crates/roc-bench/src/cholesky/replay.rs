@@ -1,6 +1,6 @@
 //! The flags and columns of `rocsolver-bench`.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use hip_common::logging::Library;
 use hip_common::prelude::{Precision, Upper};
 use hip_common::raw::{Address, Form, Origin, RawMatrices};
@@ -22,10 +22,10 @@ const fn solver(name: &'static str, read: fn(&Line) -> Result<Job>) -> Routine {
 
 fn read(routine: raw::Routine, line: &Line) -> Result<Job> {
     let n = line.optional_size("-n")?.context("-n must be given")?;
-    ensure!(!line.is_set("--singular")?, "--singular 1 is not supported: every system that is timed is solved");
     let (solves, form) = (routine.solves(), line.form);
     let mut problem = Problem::new(routine, line.precision, n, line.count()?);
     problem = Problem { form, triangle: line.letter("--uplo", Upper)?, a: line.spacing("a")?, ..problem };
+    problem.singular = line.is_set("--singular")?;
     if solves {
         problem = Problem { nrhs: line.size("--nrhs", n)?, b: line.spacing("b")?, ..problem };
     }
@@ -49,5 +49,6 @@ fn read(routine: raw::Routine, line: &Line) -> Result<Job> {
     let call = Cholesky { nrhs: nrhs as i64, b: absent(b), ..call };
     // SAFETY: a size query follows no pointer.
     let query = move |handle: &hip_common::Handle| Ok(handle.workspace_for(|| unsafe { handle.run(&call) })?);
-    Ok(Job { workspace: Some(Box::new(query)), ..job })
+    let is_empty = n == 0 || count == 0 || (solves && nrhs == 0);
+    Ok(Job { workspace: Some(Box::new(query)), is_empty, ..job })
 }

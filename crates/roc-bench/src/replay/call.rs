@@ -72,6 +72,9 @@ fn run(library: Option<Library>, words: &[&str]) -> Result<()> {
     if words.is_empty() || words.iter().any(|word| ["-h", "--help"].contains(word)) {
         return help(library, words);
     }
+    if let (Some(library), ["--version"]) = (library, words) {
+        return Ok(writeln!(stdout(), "{} version {}", library.prefix(), library.version())?);
+    }
     let line = Line::parse(library, words)?;
     let settings = Settings::read(&line)?;
     let job = line.job()?;
@@ -100,6 +103,9 @@ fn run_solver(mut bench: Bench, job: &Job, settings: &Settings) -> Result<()> {
         bench.handle.set_logging(if profile_kernels { logging.kernels() } else { logging });
     }
     let outcome = measure(&bench, job, !time_only)?;
+    if job.is_empty {
+        return Ok(writeln!(stdout(), "Quick return: the problem is empty.")?);
+    }
     print_and_verify(&columns::rocsolver(bench.handle.device(), job, settings, &outcome), job, &outcome)
 }
 

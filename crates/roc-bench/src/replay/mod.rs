@@ -50,13 +50,15 @@ pub struct Job {
     pub analysis: Option<Case>,
     /// The workspace that the call needs, for `--mem_query`.
     pub workspace: Option<Box<Query>>,
+    /// Whether a solver returns at once, so that `rocsolver-bench` prints a notice and no tables.
+    pub is_empty: bool,
 }
 
 type Query = dyn Fn(&Handle) -> Result<usize>;
 
 impl Job {
     pub fn new(case: Case) -> Self {
-        Self { case, arguments: Vec::new(), flops: None, bytes: None, analysis: None, workspace: None }
+        Self { case, arguments: Vec::new(), flops: None, bytes: None, analysis: None, workspace: None, is_empty: false }
     }
 
     /// Adds a column.
