@@ -212,6 +212,140 @@ bool rocblas_is_managing_device_memory(rocblas_handle handle);
 /* Whether the workspace has a fixed size and is the library's own memory. */
 bool rocblas_is_user_managing_device_memory(rocblas_handle handle);
 
+/* y = alpha x + y. A negative increment starts from the far end. With alpha = 0 neither vector is touched. */
+rocblas_status rocblas_haxpy(rocblas_handle handle, rocblas_int n, const rocblas_half* alpha, const rocblas_half* x,
+    rocblas_int incx, rocblas_half* y, rocblas_int incy);
+rocblas_status rocblas_haxpy_batched(rocblas_handle handle, rocblas_int n, const rocblas_half* alpha,
+    const rocblas_half* const* x, rocblas_int incx, rocblas_half* const* y, rocblas_int incy, rocblas_int batch_count);
+rocblas_status rocblas_haxpy_strided_batched(rocblas_handle handle, rocblas_int n, const rocblas_half* alpha,
+    const rocblas_half* x, rocblas_int incx, rocblas_stride stride_x, rocblas_half* y, rocblas_int incy,
+    rocblas_stride stride_y, rocblas_int batch_count);
+rocblas_status rocblas_haxpy_64(rocblas_handle handle, int64_t n, const rocblas_half* alpha, const rocblas_half* x,
+    int64_t incx, rocblas_half* y, int64_t incy);
+rocblas_status rocblas_haxpy_batched_64(rocblas_handle handle, int64_t n, const rocblas_half* alpha,
+    const rocblas_half* const* x, int64_t incx, rocblas_half* const* y, int64_t incy, int64_t batch_count);
+rocblas_status rocblas_haxpy_strided_batched_64(rocblas_handle handle, int64_t n, const rocblas_half* alpha,
+    const rocblas_half* x, int64_t incx, rocblas_stride stride_x, rocblas_half* y, int64_t incy,
+    rocblas_stride stride_y, int64_t batch_count);
+rocblas_status rocblas_saxpy(rocblas_handle handle, rocblas_int n, const float* alpha, const float* x,
+    rocblas_int incx, float* y, rocblas_int incy);
+rocblas_status rocblas_saxpy_batched(rocblas_handle handle, rocblas_int n, const float* alpha, const float* const* x,
+    rocblas_int incx, float* const* y, rocblas_int incy, rocblas_int batch_count);
+rocblas_status rocblas_saxpy_strided_batched(rocblas_handle handle, rocblas_int n, const float* alpha, const float* x,
+    rocblas_int incx, rocblas_stride stride_x, float* y, rocblas_int incy, rocblas_stride stride_y,
+    rocblas_int batch_count);
+rocblas_status rocblas_saxpy_64(rocblas_handle handle, int64_t n, const float* alpha, const float* x, int64_t incx,
+    float* y, int64_t incy);
+rocblas_status rocblas_saxpy_batched_64(rocblas_handle handle, int64_t n, const float* alpha, const float* const* x,
+    int64_t incx, float* const* y, int64_t incy, int64_t batch_count);
+rocblas_status rocblas_saxpy_strided_batched_64(rocblas_handle handle, int64_t n, const float* alpha, const float* x,
+    int64_t incx, rocblas_stride stride_x, float* y, int64_t incy, rocblas_stride stride_y, int64_t batch_count);
+rocblas_status rocblas_daxpy(rocblas_handle handle, rocblas_int n, const double* alpha, const double* x,
+    rocblas_int incx, double* y, rocblas_int incy);
+rocblas_status rocblas_daxpy_batched(rocblas_handle handle, rocblas_int n, const double* alpha, const double* const* x,
+    rocblas_int incx, double* const* y, rocblas_int incy, rocblas_int batch_count);
+rocblas_status rocblas_daxpy_strided_batched(rocblas_handle handle, rocblas_int n, const double* alpha,
+    const double* x, rocblas_int incx, rocblas_stride stride_x, double* y, rocblas_int incy, rocblas_stride stride_y,
+    rocblas_int batch_count);
+rocblas_status rocblas_daxpy_64(rocblas_handle handle, int64_t n, const double* alpha, const double* x, int64_t incx,
+    double* y, int64_t incy);
+rocblas_status rocblas_daxpy_batched_64(rocblas_handle handle, int64_t n, const double* alpha, const double* const* x,
+    int64_t incx, double* const* y, int64_t incy, int64_t batch_count);
+rocblas_status rocblas_daxpy_strided_batched_64(rocblas_handle handle, int64_t n, const double* alpha, const double* x,
+    int64_t incx, rocblas_stride stride_x, double* y, int64_t incy, rocblas_stride stride_y, int64_t batch_count);
+rocblas_status rocblas_caxpy(rocblas_handle handle, rocblas_int n, const rocblas_float_complex* alpha,
+    const rocblas_float_complex* x, rocblas_int incx, rocblas_float_complex* y, rocblas_int incy);
+rocblas_status rocblas_caxpy_batched(rocblas_handle handle, rocblas_int n, const rocblas_float_complex* alpha,
+    const rocblas_float_complex* const* x, rocblas_int incx, rocblas_float_complex* const* y, rocblas_int incy,
+    rocblas_int batch_count);
+rocblas_status rocblas_caxpy_strided_batched(rocblas_handle handle, rocblas_int n, const rocblas_float_complex* alpha,
+    const rocblas_float_complex* x, rocblas_int incx, rocblas_stride stride_x, rocblas_float_complex* y,
+    rocblas_int incy, rocblas_stride stride_y, rocblas_int batch_count);
+rocblas_status rocblas_caxpy_64(rocblas_handle handle, int64_t n, const rocblas_float_complex* alpha,
+    const rocblas_float_complex* x, int64_t incx, rocblas_float_complex* y, int64_t incy);
+rocblas_status rocblas_caxpy_batched_64(rocblas_handle handle, int64_t n, const rocblas_float_complex* alpha,
+    const rocblas_float_complex* const* x, int64_t incx, rocblas_float_complex* const* y, int64_t incy,
+    int64_t batch_count);
+rocblas_status rocblas_caxpy_strided_batched_64(rocblas_handle handle, int64_t n, const rocblas_float_complex* alpha,
+    const rocblas_float_complex* x, int64_t incx, rocblas_stride stride_x, rocblas_float_complex* y, int64_t incy,
+    rocblas_stride stride_y, int64_t batch_count);
+rocblas_status rocblas_zaxpy(rocblas_handle handle, rocblas_int n, const rocblas_double_complex* alpha,
+    const rocblas_double_complex* x, rocblas_int incx, rocblas_double_complex* y, rocblas_int incy);
+rocblas_status rocblas_zaxpy_batched(rocblas_handle handle, rocblas_int n, const rocblas_double_complex* alpha,
+    const rocblas_double_complex* const* x, rocblas_int incx, rocblas_double_complex* const* y, rocblas_int incy,
+    rocblas_int batch_count);
+rocblas_status rocblas_zaxpy_strided_batched(rocblas_handle handle, rocblas_int n, const rocblas_double_complex* alpha,
+    const rocblas_double_complex* x, rocblas_int incx, rocblas_stride stride_x, rocblas_double_complex* y,
+    rocblas_int incy, rocblas_stride stride_y, rocblas_int batch_count);
+rocblas_status rocblas_zaxpy_64(rocblas_handle handle, int64_t n, const rocblas_double_complex* alpha,
+    const rocblas_double_complex* x, int64_t incx, rocblas_double_complex* y, int64_t incy);
+rocblas_status rocblas_zaxpy_batched_64(rocblas_handle handle, int64_t n, const rocblas_double_complex* alpha,
+    const rocblas_double_complex* const* x, int64_t incx, rocblas_double_complex* const* y, int64_t incy,
+    int64_t batch_count);
+rocblas_status rocblas_zaxpy_strided_batched_64(rocblas_handle handle, int64_t n, const rocblas_double_complex* alpha,
+    const rocblas_double_complex* x, int64_t incx, rocblas_stride stride_x, rocblas_double_complex* y, int64_t incy,
+    rocblas_stride stride_y, int64_t batch_count);
+
+/* Applies the modified Givens rotation in param (flag, h11, h21, h12, h22) to each pair of elements of x and y.
+ * param, and an array of pointers to it, follow the pointer mode. */
+rocblas_status rocblas_srotm(rocblas_handle handle, rocblas_int n, float* x, rocblas_int incx, float* y,
+    rocblas_int incy, const float* param);
+rocblas_status rocblas_srotm_batched(rocblas_handle handle, rocblas_int n, float* const* x, rocblas_int incx,
+    float* const* y, rocblas_int incy, const float* const* param, rocblas_int batch_count);
+rocblas_status rocblas_srotm_strided_batched(rocblas_handle handle, rocblas_int n, float* x, rocblas_int incx,
+    rocblas_stride stride_x, float* y, rocblas_int incy, rocblas_stride stride_y, const float* param,
+    rocblas_stride stride_param, rocblas_int batch_count);
+rocblas_status rocblas_srotm_64(rocblas_handle handle, int64_t n, float* x, int64_t incx, float* y, int64_t incy,
+    const float* param);
+rocblas_status rocblas_srotm_batched_64(rocblas_handle handle, int64_t n, float* const* x, int64_t incx,
+    float* const* y, int64_t incy, const float* const* param, int64_t batch_count);
+rocblas_status rocblas_srotm_strided_batched_64(rocblas_handle handle, int64_t n, float* x, int64_t incx,
+    rocblas_stride stride_x, float* y, int64_t incy, rocblas_stride stride_y, const float* param,
+    rocblas_stride stride_param, int64_t batch_count);
+rocblas_status rocblas_drotm(rocblas_handle handle, rocblas_int n, double* x, rocblas_int incx, double* y,
+    rocblas_int incy, const double* param);
+rocblas_status rocblas_drotm_batched(rocblas_handle handle, rocblas_int n, double* const* x, rocblas_int incx,
+    double* const* y, rocblas_int incy, const double* const* param, rocblas_int batch_count);
+rocblas_status rocblas_drotm_strided_batched(rocblas_handle handle, rocblas_int n, double* x, rocblas_int incx,
+    rocblas_stride stride_x, double* y, rocblas_int incy, rocblas_stride stride_y, const double* param,
+    rocblas_stride stride_param, rocblas_int batch_count);
+rocblas_status rocblas_drotm_64(rocblas_handle handle, int64_t n, double* x, int64_t incx, double* y, int64_t incy,
+    const double* param);
+rocblas_status rocblas_drotm_batched_64(rocblas_handle handle, int64_t n, double* const* x, int64_t incx,
+    double* const* y, int64_t incy, const double* const* param, int64_t batch_count);
+rocblas_status rocblas_drotm_strided_batched_64(rocblas_handle handle, int64_t n, double* x, int64_t incx,
+    rocblas_stride stride_x, double* y, int64_t incy, rocblas_stride stride_y, const double* param,
+    rocblas_stride stride_param, int64_t batch_count);
+
+/* Makes the rotation that zeroes the second element of (sqrt(d1) x1, sqrt(d2) y1), and updates d1, d2 and x1.
+ * All five, and arrays of pointers to them, follow the pointer mode. */
+rocblas_status rocblas_srotmg(rocblas_handle handle, float* d1, float* d2, float* x1, const float* y1, float* param);
+rocblas_status rocblas_srotmg_batched(rocblas_handle handle, float* const* d1, float* const* d2, float* const* x1,
+    const float* const* y1, float* const* param, rocblas_int batch_count);
+rocblas_status rocblas_srotmg_strided_batched(rocblas_handle handle, float* d1, rocblas_stride stride_d1, float* d2,
+    rocblas_stride stride_d2, float* x1, rocblas_stride stride_x1, const float* y1, rocblas_stride stride_y1,
+    float* param, rocblas_stride stride_param, rocblas_int batch_count);
+rocblas_status rocblas_srotmg_64(rocblas_handle handle, float* d1, float* d2, float* x1, const float* y1, float* param);
+rocblas_status rocblas_srotmg_batched_64(rocblas_handle handle, float* const* d1, float* const* d2, float* const* x1,
+    const float* const* y1, float* const* param, int64_t batch_count);
+rocblas_status rocblas_srotmg_strided_batched_64(rocblas_handle handle, float* d1, rocblas_stride stride_d1, float* d2,
+    rocblas_stride stride_d2, float* x1, rocblas_stride stride_x1, const float* y1, rocblas_stride stride_y1,
+    float* param, rocblas_stride stride_param, int64_t batch_count);
+rocblas_status rocblas_drotmg(rocblas_handle handle, double* d1, double* d2, double* x1, const double* y1,
+    double* param);
+rocblas_status rocblas_drotmg_batched(rocblas_handle handle, double* const* d1, double* const* d2, double* const* x1,
+    const double* const* y1, double* const* param, rocblas_int batch_count);
+rocblas_status rocblas_drotmg_strided_batched(rocblas_handle handle, double* d1, rocblas_stride stride_d1, double* d2,
+    rocblas_stride stride_d2, double* x1, rocblas_stride stride_x1, const double* y1, rocblas_stride stride_y1,
+    double* param, rocblas_stride stride_param, rocblas_int batch_count);
+rocblas_status rocblas_drotmg_64(rocblas_handle handle, double* d1, double* d2, double* x1, const double* y1,
+    double* param);
+rocblas_status rocblas_drotmg_batched_64(rocblas_handle handle, double* const* d1, double* const* d2,
+    double* const* x1, const double* const* y1, double* const* param, int64_t batch_count);
+rocblas_status rocblas_drotmg_strided_batched_64(rocblas_handle handle, double* d1, rocblas_stride stride_d1,
+    double* d2, rocblas_stride stride_d2, double* x1, rocblas_stride stride_x1, const double* y1,
+    rocblas_stride stride_y1, double* param, rocblas_stride stride_param, int64_t batch_count);
+
 /* C = alpha op(A) op(B) + beta C, where C is m by n and op(A) is m by k. With beta = 0 the old C is not read. */
 rocblas_status rocblas_sgemm(rocblas_handle handle, rocblas_operation transA, rocblas_operation transB, rocblas_int m,
     rocblas_int n, rocblas_int k, const float* alpha, const float* A, rocblas_int lda, const float* B, rocblas_int ldb,

@@ -178,6 +178,37 @@ rocsparse_status rocsparse_copy_mat_info(rocsparse_mat_info dest, rocsparse_mat_
 /* Frees an info object, unless it is null. */
 rocsparse_status rocsparse_destroy_mat_info(rocsparse_mat_info info);
 
+/* The bytes of temp_buffer that the solve needs. It is 0 only for an empty batch. */
+rocsparse_status rocsparse_sgtsv_interleaved_batch_buffer_size(rocsparse_handle handle,
+    rocsparse_gtsv_interleaved_alg alg, rocsparse_int m, const float* dl, const float* d, const float* du,
+    const float* x, rocsparse_int batch_count, rocsparse_int batch_stride, size_t* buffer_size);
+rocsparse_status rocsparse_dgtsv_interleaved_batch_buffer_size(rocsparse_handle handle,
+    rocsparse_gtsv_interleaved_alg alg, rocsparse_int m, const double* dl, const double* d, const double* du,
+    const double* x, rocsparse_int batch_count, rocsparse_int batch_stride, size_t* buffer_size);
+rocsparse_status rocsparse_cgtsv_interleaved_batch_buffer_size(rocsparse_handle handle,
+    rocsparse_gtsv_interleaved_alg alg, rocsparse_int m, const rocsparse_float_complex* dl,
+    const rocsparse_float_complex* d, const rocsparse_float_complex* du, const rocsparse_float_complex* x,
+    rocsparse_int batch_count, rocsparse_int batch_stride, size_t* buffer_size);
+rocsparse_status rocsparse_zgtsv_interleaved_batch_buffer_size(rocsparse_handle handle,
+    rocsparse_gtsv_interleaved_alg alg, rocsparse_int m, const rocsparse_double_complex* dl,
+    const rocsparse_double_complex* d, const rocsparse_double_complex* du, const rocsparse_double_complex* x,
+    rocsparse_int batch_count, rocsparse_int batch_stride, size_t* buffer_size);
+
+/* Replaces x with the solutions of systems of m >= 2 rows. Row i of system j is at i * batch_stride + j in all
+ * four arrays. dl, d and du are only read. A singular system gets Inf or NaN, and spoils no other. */
+rocsparse_status rocsparse_sgtsv_interleaved_batch(rocsparse_handle handle, rocsparse_gtsv_interleaved_alg alg,
+    rocsparse_int m, float* dl, float* d, float* du, float* x, rocsparse_int batch_count, rocsparse_int batch_stride,
+    void* temp_buffer);
+rocsparse_status rocsparse_dgtsv_interleaved_batch(rocsparse_handle handle, rocsparse_gtsv_interleaved_alg alg,
+    rocsparse_int m, double* dl, double* d, double* du, double* x, rocsparse_int batch_count,
+    rocsparse_int batch_stride, void* temp_buffer);
+rocsparse_status rocsparse_cgtsv_interleaved_batch(rocsparse_handle handle, rocsparse_gtsv_interleaved_alg alg,
+    rocsparse_int m, rocsparse_float_complex* dl, rocsparse_float_complex* d, rocsparse_float_complex* du,
+    rocsparse_float_complex* x, rocsparse_int batch_count, rocsparse_int batch_stride, void* temp_buffer);
+rocsparse_status rocsparse_zgtsv_interleaved_batch(rocsparse_handle handle, rocsparse_gtsv_interleaved_alg alg,
+    rocsparse_int m, rocsparse_double_complex* dl, rocsparse_double_complex* d, rocsparse_double_complex* du,
+    rocsparse_double_complex* x, rocsparse_int batch_count, rocsparse_int batch_stride, void* temp_buffer);
+
 /* The bytes of temp_buffer that the analysis and the solve need. Its contents need not last between calls. */
 rocsparse_status rocsparse_sbsrsm_buffer_size(rocsparse_handle handle, rocsparse_direction dir,
     rocsparse_operation trans_A, rocsparse_operation trans_X, rocsparse_int mb, rocsparse_int nrhs, rocsparse_int nnzb,

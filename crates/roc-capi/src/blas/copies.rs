@@ -35,13 +35,17 @@ functions! {
 
     /// Queues rocblas_set_vector on a stream.
     #[twin(_64)]
-    fn set_vector_async(n: Int, elem_size: Int, x: Bytes, incx: Int, y: BytesOut, incy: Int, stream: Stream) -> Outcome {
+    fn set_vector_async(
+        n: Int, elem_size: Int, x: Bytes, incx: Int, y: BytesOut, incy: Int, stream: Stream
+    ) -> Outcome {
         vector(n, elem_size, (x, incx), (y, incy)).copy(ToDevice, Some(stream))
     }
 
     /// Queues rocblas_get_vector on a stream.
     #[twin(_64)]
-    fn get_vector_async(n: Int, elem_size: Int, x: Bytes, incx: Int, y: BytesOut, incy: Int, stream: Stream) -> Outcome {
+    fn get_vector_async(
+        n: Int, elem_size: Int, x: Bytes, incx: Int, y: BytesOut, incy: Int, stream: Stream
+    ) -> Outcome {
         vector(n, elem_size, (x, incx), (y, incy)).copy(ToHost, Some(stream))
     }
 

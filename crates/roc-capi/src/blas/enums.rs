@@ -51,7 +51,9 @@ enumerations! {
     enum LayerMode = "rocblas_layer_mode" { none = 0, log_trace = 1, log_bench = 2, log_profile = 4, log_internal = 8 }
 
     /// The bits of ROCBLAS_CHECK_NUMERICS.
-    enum CheckNumericsMode = "rocblas_check_numerics_mode" { no_check = 0, info = 1, warn = 2, fail = 4, only_nan_inf = 8 }
+    enum CheckNumericsMode = "rocblas_check_numerics_mode" {
+        no_check = 0, info = 1, warn = 2, fail = 4, only_nan_inf = 8,
+    }
 
     /// The kinds of number. No function here takes one.
     enum Datatype = "rocblas_datatype" {

@@ -4,6 +4,7 @@ pub mod copies;
 pub mod handle;
 
 mod enums;
+mod level1;
 mod level3;
 mod workspace;
 
@@ -11,4 +12,5 @@ pub use enums::*;
 
 use crate::door::Function;
 
-pub const FUNCTIONS: &[&[Function]] = &[handle::FUNCTIONS, copies::FUNCTIONS, workspace::FUNCTIONS, level3::ROUTINES];
+pub const FUNCTIONS: &[&[Function]] =
+    &[handle::FUNCTIONS, copies::FUNCTIONS, workspace::FUNCTIONS, level1::ROUTINES, level3::ROUTINES];

@@ -41,7 +41,7 @@ macro_rules! functions {
         const $list:ident in $library:ident as $this:ident;
         $(
             $(#[doc = $comment:literal])+
-            $(#[precisions($($letters:ident),+)])?
+            $(#[precisions($($letter:ident),+)])?
             $(#[batched($count:ident)])?
             $(#[twin($twin:ident)])?
             fn $name:ident $parameters:tt -> $answer:ty $body:block
@@ -52,7 +52,7 @@ macro_rules! functions {
         pub const $list: &[$crate::door::Function] = &[$($crate::door::Function {
             comment: &[$($comment),+],
             exports: functions!(
-                @precisions [$($($letters)+)?] [$($twin)?] [$($count)?] {$library $name $parameters $answer}
+                @precisions [$($($letter)+)?] [$($twin)?] [$($count)?] {$library $name $parameters $answer}
             ),
         }),*];
     };
@@ -70,39 +70,39 @@ macro_rules! functions {
     };
 
     (@precisions [] $twin:tt $count:tt $function:tt) => { &[functions!(@widths [] $twin $count $function)] };
-    (@precisions [$($letters:ident)+] $twin:tt $count:tt $function:tt) => {
-        &[$(functions!(@widths [$letters] $twin $count $function)),+]
+    (@precisions [$($letter:ident)+] $twin:tt $count:tt $function:tt) => {
+        &[$(functions!(@widths [$letter] $twin $count $function)),+]
     };
 
-    (@widths $letters:tt [$($twin:ident)?] $count:tt $function:tt) => {&[
-        functions!(@forms $letters (Narrow i32 "") $count $function),
-        $(functions!(@forms $letters (Wide i64 stringify!($twin)) $count $function))?
+    (@widths $letter:tt [$($twin:ident)?] $count:tt $function:tt) => {&[
+        functions!(@forms $letter (Narrow i32 "") $count $function),
+        $(functions!(@forms $letter (Wide i64 stringify!($twin)) $count $function))?
     ]};
 
     (
-        @forms $letters:tt $width:tt []
+        @forms $letter:tt $width:tt []
         {$library:ident $name:ident ($($parameter:ident: $type:ty),* $(,)?) $answer:ty}
     ) => {
-        &[functions!(@export $library $letters $name (Plain "") $width $answer,
+        &[functions!(@export $library $letter $name (Plain "") $width $answer,
             ($($parameter: $type,)*) => ($($parameter.into(),)*))]
     };
     (
-        @forms $letters:tt $width:tt [$count:ident]
+        @forms $letter:tt $width:tt [$count:ident]
         {$library:ident $name:ident ($($parameter:ident: $type:ty $([$stride:ident])?),* $(,)?) $answer:ty}
     ) => {&[
-        functions!(@export $library $letters $name (Plain "") $width $answer,
+        functions!(@export $library $letter $name (Plain "") $width $answer,
             ($($parameter: $type,)*) => ($($parameter.into(), $(functions!(@absent $stride),)?)* 1)),
-        functions!(@export $library $letters $name (Pointers "_batched") $width $answer,
+        functions!(@export $library $letter $name (Pointers "_batched") $width $answer,
             ($($parameter: $type,)* $count: Int,)
             => ($($parameter.into(), $(functions!(@absent $stride),)?)* $count.into())),
-        functions!(@export $library $letters $name (Strided "_strided_batched") $width $answer,
+        functions!(@export $library $letter $name (Strided "_strided_batched") $width $answer,
             ($($parameter: $type, $($stride: $crate::door::Stride,)?)* $count: Int,)
             => ($($parameter.into(), $($stride.0,)?)* $count.into())),
     ]};
     (@absent $stride:ident) => { 0 };
 
     (
-        @export $library:ident [$($letters:ident)?] $name:ident ($form:ident $suffix:literal)
+        @export $library:ident [$($letter:ident)?] $name:ident ($form:ident $suffix:literal)
         ($width:ident $integer:ident $twin:expr) $answer:ty, ($($parameter:ident: $type:ty,)*) => ($($argument:tt)*)
     ) => {{
         use $crate::door::{Answer, CType};
@@ -111,17 +111,17 @@ macro_rules! functions {
         type Int = $integer;
 
         const VARIANT: $crate::door::Variant = $crate::door::Variant {
-            name: concat!(stringify!($library), "_", $(stringify!($letters),)? stringify!($name), $suffix, $twin),
+            name: concat!(stringify!($library), "_", $(stringify!($letter),)? stringify!($name), $suffix, $twin),
             function: stringify!($name),
             library: functions!(@library $library),
-            precision: $crate::door::precision_of(concat!($(stringify!($letters))?)),
+            precision: $crate::door::precision_of(concat!($(stringify!($letter))?)),
             form: hip_common::raw::Form::$form,
             width: hip_common::logging::Width::$width,
         };
 
         // SAFETY: the name is that of AMD's function with this signature, which is what callers want to find.
         #[unsafe(export_name =
-            concat!(stringify!($library), "_", $(stringify!($letters),)? stringify!($name), $suffix, $twin))]
+            concat!(stringify!($library), "_", $(stringify!($letter),)? stringify!($name), $suffix, $twin))]
         #[allow(non_snake_case, clippy::useless_conversion, reason = "only narrow integers change on the way")]
         unsafe extern "C" fn export($($parameter: $type),*) -> <$answer as Answer>::C {
             $crate::door::guarded(&VARIANT, || $name(&VARIANT, $($argument)*))
@@ -148,7 +148,8 @@ macro_rules! routines {
     ) => {
         functions! {
             const $list in $library as variant;
-            $($(#[$($attribute)*])* fn $name(handle: $crate::door::HandleRef<'_>, $($parameters)*) -> $crate::door::Outcome {
+            $($(#[$($attribute)*])*
+            fn $name(handle: $crate::door::HandleRef<'_>, $($parameters)*) -> $crate::door::Outcome {
                 #[allow(unused_variables)]
                 let $this = $crate::door::Reader::new(variant, handle);
                 let call = $call;

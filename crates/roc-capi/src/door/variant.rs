@@ -33,7 +33,6 @@ impl Variant {
     }
 
     #[inline]
-    #[expect(dead_code)]
     pub fn vectors(&self, operand: impl Operand, increment: i64, stride: i64) -> RawVectors {
         RawVectors { origin: self.origin(operand, stride), increment }
     }
@@ -44,14 +43,14 @@ impl Variant {
     }
 }
 
-/// The precision of the operands of a function whose name has these letters.
-pub const fn precision_of(letters: &str) -> Precision {
-    match letters.as_bytes() {
+/// The precision of the operands of a function whose name has this letter, or none.
+pub const fn precision_of(letter: &str) -> Precision {
+    match letter.as_bytes() {
         b"h" => Precision::F16,
         b"" | b"s" => Precision::F32,
         b"d" => Precision::F64,
-        b"c" | b"cs" | b"sc" => Precision::C32,
-        b"z" | b"zd" | b"dz" => Precision::C64,
-        _ => panic!("these letters name no precision"),
+        b"c" => Precision::C32,
+        b"z" => Precision::C64,
+        _ => panic!("this letter names no precision"),
     }
 }

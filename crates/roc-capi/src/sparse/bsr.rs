@@ -69,7 +69,8 @@ routines! {
         dir: Direction, m: Int, n: Int, csr_descr: Option<&Descriptor>, csr_row_ptr: Indices, csr_col_ind: Indices,
         block_dim: Int, bsr_descr: Option<&Descriptor>, bsr_row_ptr: IndicesOut, bsr_nnz: IndicesOut,
     ) {
-        let stage = Csr2BsrStage::Count { bsr_nnz: IntegerOutput { address: bsr_nnz.address(), on_device: this.on_device } };
+        let bsr_nnz = IntegerOutput { address: bsr_nnz.address(), on_device: this.on_device };
+        let stage = Csr2BsrStage::Count { bsr_nnz };
         conversion(dir, [m, n, block_dim], (csr_descr, csr_row_ptr, csr_col_ind), (bsr_descr, bsr_row_ptr), stage)
     }
 

@@ -51,7 +51,8 @@ functions! {
 
     /// The version of AMD's that is followed, as 100000 major + 100 minor + patch.
     fn get_version(handle: HandleRef<'_>, version: Out<'_, i32>) -> Outcome {
-        let (context, parts) = (Context::require(handle)?, this.library.version().split('.').flat_map(str::parse::<i32>));
+        let context = Context::require(handle)?;
+        let parts = this.library.version().split('.').flat_map(str::parse::<i32>);
         let number: i32 = parts.zip([100_000, 100, 1]).map(|(part, weight)| part * weight).sum();
         version.set("version", number)?;
         context.trace(this, &[Value::Integer(number.into())]);

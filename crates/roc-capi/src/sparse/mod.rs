@@ -2,6 +2,7 @@
 
 mod bsr;
 mod enums;
+mod gtsv;
 mod handle;
 mod objects;
 
@@ -9,4 +10,4 @@ pub use enums::*;
 
 use crate::door::Function;
 
-pub const FUNCTIONS: &[&[Function]] = &[handle::FUNCTIONS, objects::FUNCTIONS, bsr::ROUTINES];
+pub const FUNCTIONS: &[&[Function]] = &[handle::FUNCTIONS, objects::FUNCTIONS, gtsv::ROUTINES, bsr::ROUTINES];
