@@ -2,6 +2,8 @@
 //!
 //! `.ci/run` installs them. Run with `--ignored --nocapture` to see which kernels spill registers.
 
+use std::collections::BTreeSet;
+
 use hip_common::gpu::{Compiler, Target, Variant};
 use roc_tests::*;
 
@@ -16,19 +18,24 @@ const LIBRARIES: &[fn(&Target) -> Vec<Variant>] = &[
 fn compile_all(architecture: &str) {
     let target = Target::typical(architecture);
     let compiler = Compiler::find(target.vendor).unwrap_or_else(|error| panic!("{error}"));
-    let remarks = match target.vendor {
-        Vendor::Amd => "-Rpass-analysis=kernel-resource-usage",
-        Vendor::Nvidia => "--ptxas-options=-v",
+    let options: &[&str] = match target.vendor {
+        // A loop that the optimiser declines to unroll is no fault of the source.
+        Vendor::Amd => &["-Rpass-analysis=kernel-resource-usage", "-Wno-pass-failed"],
+        Vendor::Nvidia => &["--ptxas-options=-v"],
     };
+    let mut warnings = BTreeSet::new();
     for variant in LIBRARIES.iter().flat_map(|kernels| kernels(&target)) {
-        let compiled = compiler.compile(&variant, &target, &[remarks]).unwrap_or_else(|error| panic!("{error}"));
+        let compiled = compiler.compile(&variant, &target, options).unwrap_or_else(|error| panic!("{error}"));
         assert!(compiled.code.starts_with(b"\x7fELF"), "{variant} is not machine code");
-        assert!(!compiled.log.contains("warning"), "{variant} on {architecture}: {}", compiled.log);
+        let warned = compiled.log.lines().filter(|line| line.contains("warning:") || line.contains("warning #"));
+        // hipRTC names a temporary folder, which differs each time.
+        warnings.extend(warned.map(|line| line.rsplit("/include/").next().unwrap_or(line).to_owned()));
         let spilled = spilled(&compiled.log, target.vendor);
         if spilled > 0 {
             println!("{variant} spills {spilled} bytes on {architecture}");
         }
     }
+    assert!(warnings.is_empty(), "on {architecture}: {warnings:#?}");
 }
 
 /// The bytes of registers that a thread keeps in memory, from the compiler's remarks.
