@@ -59,7 +59,7 @@ template <class T, int DIRECTION> struct Sides {
 // Zero in the padding, or if not `wanted`.
 template <class Operand> DEVICE auto load_element(const Operand& from, int row, int column, bool wanted = true) {
     using T = typename Operand::Element;
-    return conjugate_if(from.conjugated(), wanted & from.has(row, column) ? from.at(row, column) : T(0));
+    return conjugate_if(from.conjugated(), (wanted & from.has(row, column)) ? from.at(row, column) : T(0));
 }
 
 template <class Operand, class T> DEVICE void store_element(const Operand& to, int row, int column, T value, bool wanted) {
