@@ -9,7 +9,7 @@ use hip_common::{Field, Order};
 use super::{Input, Product};
 
 /// The most rows or columns of any operand, and the fewest members that are worth filling lanes with.
-const LARGEST: usize = 12;
+const LARGEST: usize = 8;
 const FEWEST_MEMBERS: usize = 4;
 
 pub fn serves(product: &Product) -> bool {
