@@ -1,5 +1,6 @@
 //! `roc-bench`: a tour of the libraries, and their speed beside the best peers.
 
+mod bsr;
 mod cholesky;
 mod compare;
 mod devices;
@@ -53,6 +54,8 @@ enum Command {
     Compare(compare::Arguments),
     /// Time posv, potrf or potrs at any shapes; lists such as `-n 8,16` give every combination
     Cholesky(cholesky::command::Arguments),
+    /// Time a block-sparse routine on Matrix Market files or generated patterns
+    Bsr(bsr::command::Arguments),
     /// Time every call in a log of the bench layer, and rank them by total time
     Replay(replay::log::Arguments),
     /// Time a new process's first answer, with an empty kernel cache and a warm one
@@ -69,6 +72,7 @@ fn main() -> ExitCode {
             Command::Devices => devices::run(),
             Command::Compare(arguments) => compare::run(&arguments),
             Command::Cholesky(arguments) => cholesky::command::run(&arguments),
+            Command::Bsr(arguments) => bsr::command::run(&arguments),
             Command::Startup(arguments) => startup::run(&arguments),
             Command::Replay(arguments) => replay::log::run(&arguments),
         }

@@ -6,10 +6,10 @@ use anyhow::Result;
 use hip_common::Device;
 
 use crate::measure::{Bench, Case, Effort};
-use crate::{cholesky, devices, gtsv, level1, level3};
+use crate::{bsr, cholesky, devices, gtsv, level1, level3};
 
 /// Each routine's stops. Together they should take about a second, on a CPU too.
-const STOPS: &[fn() -> Vec<Case>] = &[cholesky::tour, level1::tour, level3::tour, gtsv::tour];
+const STOPS: &[fn() -> Vec<Case>] = &[cholesky::tour, level1::tour, level3::tour, gtsv::tour, bsr::tour];
 
 pub fn run() -> Result<()> {
     let device = Device::best()?;

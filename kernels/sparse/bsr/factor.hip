@@ -2,7 +2,7 @@
 //
 // Row i is reduced by each row k that it links to, in ascending order: A(i,k) is divided by U(k,k), and then
 // A(i,k) U(k,j) is taken from each A(i,j) that exists. Those steps depend on the pattern alone, so the wave finds and
-// queues them before it waits. The row, and the blocks that the steps read, are kept in shared memory if they fit.
+// queues them before it waits. As much of the row, and of what the steps read, as fits is in shared memory.
 #include "common/views.h"
 #include "sparse/bsr/entries.h"
 #include "sparse/bsr/schedule.h"
@@ -21,7 +21,7 @@ template <class T> struct Factorisation {
 template <class T, int FIXED_SIZE, int ROW_MAJOR, int WAVES> struct Factor {
     using Arguments = Factorisation<T>;
     using Block = Matrix<T, ROW_MAJOR ? Order::ROW_MAJOR : Order::COLUMN_MAJOR>;
-    static constexpr int THREADS = WAVES * WAVE, RESIDENT = 1024 / THREADS;
+    static constexpr int THREADS = WAVES * WAVE, RESIDENT = (FIXED_SIZE * sizeof(T) > 32 ? 512 : 768) / THREADS;
     static constexpr u32 POLL_PAUSE = 50;
 
     // Blocks of this row count from its first. A step whose target is its link is the division.
@@ -38,8 +38,8 @@ template <class T, int FIXED_SIZE, int ROW_MAJOR, int WAVES> struct Factor {
     const i32 first = matrix.offsets[row.index], length = matrix.offsets[row.index + 1] - first;
     const i32* const columns = matrix.columns + first;
     T* const home = matrix.blocks + i64(first) * area;
-    const bool cached = length <= matrix.row_room;
-    T *const own = cached ? room : home, *const sources = room + matrix.row_room * area;
+    const i32 cached = smaller(length, matrix.row_room);
+    T* const sources = room + matrix.row_room * area;
     const int capacity = matrix.source_room > 0 ? matrix.source_room : WAVE;
     int queued = 0;
 
@@ -56,7 +56,7 @@ template <class T, int FIXED_SIZE, int ROW_MAJOR, int WAVES> struct Factor {
     }
 
     DEVICE void factor() {
-        if (cached) start_copies(own, home, length * area);
+        for (i32 entry = lane; entry < cached * area; entry += WAVE) start_entry_copy(room + entry, home + entry);
         const i32 links = row.diagonal != ABSENT ? row.diagonal - first : first_not_below(columns, length, row.index);
         for (i32 batch = 0; batch < links; batch += WAVE) {
             // The lanes look up the linked rows together, to spare each link two trips to memory.
@@ -71,22 +71,20 @@ template <class T, int FIXED_SIZE, int ROW_MAJOR, int WAVES> struct Factor {
         wave_sync();
 
         if (row.diagonal != ABSENT) {
-            factor_diagonal(block(own, links));
+            factor_diagonal(own(links));
             solve_upper_blocks(links);
         } else if (lane == 0) {
             matrix.progress.report_zero_pivot(row.index);
         }
         wave_sync();
-        for (i32 entry = lane; cached && entry < length * area; entry += WAVE) home[entry] = own[entry];
+        for (i32 entry = lane; entry < cached * area; entry += WAVE) home[entry] = room[entry];
         wave_sync();
         if (lane == 0) store_release<Scope::GPU>(matrix.unfinished + row.index, 0);
     }
 
     DEVICE Block block(T* blocks, i32 index) const { return {blocks + i64(index) * area, size}; }
 
-    DEVICE void start_copies(T* to, const T* from, i32 count) const {
-        for (i32 entry = lane; entry < count; entry += WAVE) start_entry_copy(to + entry, from + entry);
-    }
+    DEVICE Block own(i32 index) const { return block(index < cached ? room : home, index); }
 
     DEVICE static i32 first_not_below(const i32* sorted, i32 count, i32 wanted) {
         i32 low = 0;
@@ -148,30 +146,52 @@ template <class T, int FIXED_SIZE, int ROW_MAJOR, int WAVES> struct Factor {
         for (int at = begin; at < end; ++at) {
             const Step step = queue[at];
             const Block source = staged ? block(sources, at) : block(matrix.blocks, step.source);
-            if (step.target == step.link) divide_by_upper(block(own, step.link), source);
-            else subtract_product(block(own, step.target), block(own, step.link), source);
+            if (step.target == step.link) divide_by_upper(own(step.link), source);
+            else subtract_product(own(step.target), own(step.link), source);
             wave_sync();
         }
     }
 
-    // A ← A U⁻¹, a lane to a row.
-    DEVICE void divide_by_upper(Block a, Block u) const {
-        Divisor<T> pivots;
-        UNROLL for (i32 column = 0; column < size; ++column) {
-            if (column % WAVE == 0) {
-                const i32 mine = smaller(column + lane, size - 1);
-                pivots = Divisor<T>::of(u(mine, mine));
+    // Calls solve(line) on a lane's row or column of a block, in registers if its length is fixed.
+    template <class Solve> DEVICE static void solve_line(Vector<T> line, bool exists, Solve solve) {
+        if constexpr (FIXED_SIZE == 0) {
+            solve(line);
+        } else {
+            T held[FIXED_SIZE];
+            UNROLL for (int at = 0; at < FIXED_SIZE; ++at) held[at] = exists ? line[at] : T(0);
+            solve(Vector<T>{held, 1});
+            UNROLL for (int at = 0; at < FIXED_SIZE; ++at) {
+                if (exists) line[at] = held[at];
             }
-            const Divisor<T> pivot = pivots.of_lane(column % WAVE);
-            for (i32 r = lane; r < size; r += WAVE) a(r, column) = pivot.divide(reduced(a, a, u, r, column, column));
         }
     }
 
-    // C(r, column) less the first `terms` terms of that entry of A B.
-    DEVICE static T reduced(Block c, Block a, Block b, i32 r, i32 column, i32 terms) {
-        T value = c(r, column);
-        for (i32 k = 0; k < terms; ++k) value = multiply_add(-a(r, k), b(k, column), value);
-        return value;
+    // Calls body(at) for each place along a block, unrolled if their number is fixed.
+    template <class Body> DEVICE void for_places(Body body) const {
+        if constexpr (FIXED_SIZE == 0) {
+            for (i32 at = 0; at < size; ++at) body(at);
+        } else {
+            static_for<0, FIXED_SIZE>([&](auto at) { body(at.value); });
+        }
+    }
+
+    // A ← A U⁻¹, a lane to a row. The lanes prepare the pivots side by side.
+    DEVICE void divide_by_upper(Block a, Block u) const {
+        for (i32 top = 0; top < size; top += WAVE) {
+            const bool exists = top + lane < size;
+            solve_line({&a(top + lane, 0), ROW_MAJOR ? 1 : size}, exists, [&](Vector<T> line) {
+                Divisor<T> pivots = {};
+                for_places([&](i32 column) {
+                    const i32 mine = smaller(column + lane, size - 1);
+                    if (column % WAVE == 0) pivots = Divisor<T>::of(u(mine, mine));
+                    const Divisor<T> pivot = pivots.of_lane(column % WAVE);
+                    if (FIXED_SIZE == 0 && !exists) return;
+                    T value = line[column];
+                    for (i32 k = 0; k < column; ++k) value = multiply_add(-line[k], u(k, column), value);
+                    line[column] = pivot.divide(value);
+                });
+            });
+        }
     }
 
     // Calls body(row, column) for each entry of a block, with lanes running along memory.
@@ -183,7 +203,11 @@ template <class T, int FIXED_SIZE, int ROW_MAJOR, int WAVES> struct Factor {
     }
 
     DEVICE void subtract_product(Block c, Block a, Block b) const {
-        for_entries([&](i32 r, i32 column) { c(r, column) = reduced(c, a, b, r, column, size); });
+        for_entries([&](i32 r, i32 column) {
+            T value = c(r, column);
+            for_places([&](i32 k) { value = multiply_add(-a(r, k), b(k, column), value); });
+            c(r, column) = value;
+        });
     }
 
     DEVICE void factor_diagonal(Block a) const {
@@ -200,10 +224,15 @@ template <class T, int FIXED_SIZE, int ROW_MAJOR, int WAVES> struct Factor {
 
     // A ← L⁻¹ A for the blocks right of the diagonal, a lane to a column.
     DEVICE void solve_upper_blocks(i32 diagonal) const {
-        const Block l = block(own, diagonal);
+        const Block l = own(diagonal);
         for (i32 at = (diagonal + 1) * size + lane; at < length * size; at += WAVE) {
-            const Block a = block(own, at / size);
-            for (i32 r = 1; r < size; ++r) a(r, at % size) = reduced(a, l, a, r, at % size, r);
+            solve_line({&own(at / size)(0, at % size), ROW_MAJOR ? size : 1}, true, [&](Vector<T> line) {
+                for_places([&](i32 r) {
+                    T value = line[r];
+                    for (i32 k = 0; k < r; ++k) value = multiply_add(-l(r, k), line[k], value);
+                    line[r] = value;
+                });
+            });
         }
     }
 };

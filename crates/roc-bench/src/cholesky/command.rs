@@ -52,7 +52,7 @@ enum Step {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Type {
+pub enum Type {
     F32,
     F64,
     C32,

@@ -15,10 +15,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 use table::Row;
 
 use crate::measure::{Bench, Case, Effort};
-use crate::{cholesky, gtsv, level1, level3};
+use crate::{bsr, cholesky, gtsv, level1, level3};
 
 /// Each routine's bands.
-const BANDS: &[&[Band]] = &[cholesky::BANDS, level1::BANDS, level3::BANDS, gtsv::BANDS];
+const BANDS: &[&[Band]] = &[cholesky::BANDS, level1::BANDS, level3::BANDS, gtsv::BANDS, bsr::BANDS];
 
 /// Enough to keep a compiler busy on each of many cores, and few enough for their operands to fit a card together.
 const MOST_CHECKS_AT_ONCE: usize = 8;

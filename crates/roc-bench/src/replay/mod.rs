@@ -17,11 +17,11 @@ use hip_common::{Handle, Precision};
 pub use line::{Line, letter_of};
 
 use crate::measure::Case;
-use crate::{cholesky, gtsv, level1, level3};
+use crate::{bsr, cholesky, gtsv, level1, level3};
 
 /// Every routine that `-f` can name.
 const ROUTINES: &[&[Routine]] =
-    &[cholesky::replay::ROUTINES, level1::replay::ROUTINES, level3::replay::ROUTINES, gtsv::replay::ROUTINES];
+    &[cholesky::replay::ROUTINES, level1::replay::ROUTINES, level3::replay::ROUTINES, gtsv::replay::ROUTINES, bsr::replay::ROUTINES];
 
 fn routines() -> impl Iterator<Item = &'static Routine> {
     ROUTINES.iter().copied().flatten()

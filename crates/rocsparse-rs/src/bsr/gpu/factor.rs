@@ -48,10 +48,9 @@ pub unsafe fn factor(stream: &Stream, schedule: KernelSchedule, problem: &Factor
     let &Factorisation { matrix, scratch, zero_pivot } = problem;
     let block_bytes = matrix.layout.area() * matrix.precision.bytes();
     let room = MOST_ROOM_BYTES / block_bytes;
-    // The row comes first, since it is both read and written. Rows far longer than most are worked on in place.
+    // The row comes first, since it is both read and written. The end of one far longer than most stays in place.
     let mean_row = matrix.block_count.div_ceil(matrix.block_rows);
-    let row_room =
-        if mean_row <= room { matrix.longest_row.min(2 * mean_row).min(mean_row.max(room * 2 / 3)) } else { 0 };
+    let row_room = matrix.longest_row.min(mean_row + 1).min((room * 2).div_ceil(3));
     let source_room = (room - row_room).min(2 * mean_row).min(stream.target().wave);
 
     let arguments = Arguments {
