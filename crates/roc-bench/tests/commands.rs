@@ -62,3 +62,40 @@ fn bad_requests_are_named() {
     let (success, text) = roc_bench("abacus", "");
     assert!(!success && text.contains("`abacus` names no device"), "{text}");
 }
+
+#[test]
+fn block_sparse_problems_from_files_and_patterns() {
+    let file = tempfile::NamedTempFile::new().expect("a temporary file");
+    let with_file = |arguments: &str| format!("{arguments} --mtx {}", file.path().display());
+    let text = "%%MatrixMarket matrix coordinate complex hermitian\n3 3 4\n1 1 4 0\n2 2 5 0\n3 3 6 0\n3 1 1 2\n";
+    std::fs::write(&file, text).expect("the file is written");
+    for routine in ["bsrsm", "analysis", "bsrilu0", "bsrmv", "csr2bsr"] {
+        let arguments = format!("bsr {routine} --no-peers --pattern long-rows:300 --block 2 --upper --transpose");
+        assert_says(&with_file(&arguments), true, &format!("{routine} c64"));
+    }
+    assert_says("compare cpu-bsrsm --case band:1024", true, "faer");
+    assert_says(&with_file("-f bsrsm -r z -k 2 -v 1"), true, "mtx");
+    assert_says(&with_file("-f bsrsm -r d"), false, "a complex matrix in a real precision");
+    assert_says("-f bsrsm -m 99999999999", false, "blocks at most");
+    std::fs::write(&file, text.replace("3 3 6", "3 3 0")).expect("the file is written");
+    assert_says(&with_file("bsr --block 2"), false, "block row 1 has a zero pivot");
+    std::fs::write(&file, text.replace("3 3 4", "3 3 4000000000000")).expect("the file is written");
+    assert_says(&with_file("bsr"), false, "promises 4000000000000 entries, but 4 follow");
+}
+
+#[test]
+fn block_sparse_bench_lines_replay_as_the_same_call() {
+    let lines = [
+        "-f bsrsm -r z -m 90 --direction 1 --transposeA C --transposeB T -k 3 --alpha 2 --alphai -1 --blockdim 3 \
+         --uplo U --diag U --indexbaseA 0 --mixed_orders 1 --links 25 --levels 6",
+        "-f bsrilu0 -r s -m 90 --direction 0 --blockdim 3 --links 25 --levels 6",
+        "-f bsrmv -r d -m 90 --direction 1 --blockdim 3 --alpha 2 --beta 0.5 -n 30 --nnzb 77",
+    ];
+    for line in lines {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_roc-bench"));
+        command.args(line.split_whitespace()).env("ROC_RS_DEVICE", "cpu").env("ROCSPARSE_LAYER", "2");
+        let output = command.output().expect("it starts");
+        let log = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success() && log.contains(&format!("./rocsparse-bench {line}")), "{line} gave:\n{log}");
+    }
+}

@@ -110,8 +110,9 @@ impl<T: Field> Matrix<T> {
 
     /// The block row, the block column and the number of each block.
     pub fn blocks(&self) -> impl Iterator<Item = (usize, usize, usize)> {
-        let of_row =
-            move |row| self.pattern().entries(row).map(move |block| (row, self.pattern().columns()[block] as usize, block));
+        let of_row = move |row| {
+            self.pattern().entries(row).map(move |block| (row, self.pattern().columns()[block] as usize, block))
+        };
         (0..self.pattern().height()).flat_map(of_row)
     }
 

@@ -49,13 +49,14 @@ impl Analysis {
         // SAFETY: the caller's promise is the same.
         unsafe {
             match (&self.schedule, backend) {
-                (Schedule::Cpu(schedule), Backend::Cpu) => Ok(cpu::solve(schedule, system)),
+                (Schedule::Cpu(schedule), Backend::Cpu) => cpu::solve(schedule, system),
                 (Schedule::Gpu(schedule), Backend::Gpu(stream)) => {
-                    gpu::solve(stream, schedule.on(backend)?, self, system)
+                    gpu::solve(stream, schedule.on(backend)?, self, system)?;
                 }
-                _ => Err(self.elsewhere(backend)),
+                _ => return Err(self.elsewhere(backend)),
             }
         }
+        Ok(())
     }
 
     /// # Safety
@@ -64,11 +65,12 @@ impl Analysis {
         // SAFETY: the caller's promise is the same.
         unsafe {
             match (&self.schedule, backend) {
-                (Schedule::Cpu(schedule), Backend::Cpu) => Ok(cpu::factor(schedule, problem)),
-                (Schedule::Gpu(schedule), Backend::Gpu(stream)) => gpu::factor(stream, schedule.on(backend)?, problem),
-                _ => Err(self.elsewhere(backend)),
+                (Schedule::Cpu(schedule), Backend::Cpu) => cpu::factor(schedule, problem),
+                (Schedule::Gpu(schedule), Backend::Gpu(stream)) => gpu::factor(stream, schedule.on(backend)?, problem)?,
+                _ => return Err(self.elsewhere(backend)),
             }
         }
+        Ok(())
     }
 
     fn elsewhere(&self, backend: &Backend) -> Error {

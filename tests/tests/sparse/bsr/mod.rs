@@ -3,6 +3,7 @@
 mod convert;
 mod factor;
 mod fixture;
+mod logging;
 mod multiply;
 mod raw_calls;
 mod refusals;

@@ -248,3 +248,16 @@ fn checks_come_in_the_documented_order() {
         Ok(())
     });
 }
+
+#[test]
+fn the_trace_has_every_argument_even_of_a_refused_call() -> Result<()> {
+    insta::assert_snapshot!(Log::of(Device::CPU, 1, |handle| {
+        let caller = Caller::new(handle, &HostMatrix::<f32>::t(), IndexBase::One)?;
+        assert!(caller.buffer_size(|call| (call.dir, call.descr) = (Choice::Invalid(7), None)).is_err());
+        caller.analyse(AnalysisPolicy::Reuse)?;
+        caller.solve(Operation::Transpose, 1.5, &[1.0; 8])?;
+        caller.zero_pivot()?;
+        caller.run(BsrsmClear { info: Some(&caller.info) })
+    })?);
+    Ok(())
+}
