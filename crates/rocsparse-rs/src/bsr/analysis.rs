@@ -26,7 +26,13 @@ enum Schedule {
 }
 
 impl Analysis {
-    pub fn new(backend: &Backend, pattern: &Pattern, triangle: Triangle, transposed: bool) -> Result<Self> {
+    pub fn new(
+        backend: &Backend,
+        pattern: &Pattern,
+        block_size: usize,
+        triangle: Triangle,
+        transposed: bool,
+    ) -> Result<Self> {
         let dependencies = Dependencies::new(pattern, triangle, transposed);
         let order = dependencies.level_order();
         Ok(Self {
@@ -37,7 +43,7 @@ impl Analysis {
             missing_diagonal: dependencies.missing_diagonal,
             device: backend.device(),
             schedule: match backend {
-                Backend::Cpu => Schedule::Cpu(cpu::Schedule::new(dependencies, order)),
+                Backend::Cpu => Schedule::Cpu(cpu::Schedule::new(dependencies, &order, block_size)),
                 Backend::Gpu(_) => Schedule::Gpu(gpu::Schedule::new(backend, &dependencies, &order)?),
             },
         })

@@ -41,11 +41,13 @@ impl BlockLayout {
     }
 
     /// The entries in a block.
+    #[inline]
     pub fn area(self) -> usize {
         self.size * self.size
     }
 
     /// Where an entry lies within its block.
+    #[inline]
     pub fn place(self, row: usize, column: usize) -> usize {
         match self.order {
             Order::RowMajor => row * self.size + column,

@@ -2,22 +2,23 @@
 
 use std::marker::PhantomData;
 
-use hip_common::cpu::{Isa, Lanes};
+use hip_common::cpu::{Isa, Lanes, prefetch};
 use hip_common::raw::Address;
 use hip_common::{Field, Scalar};
 use num_traits::{Float, One};
 
 use crate::bsr::BlockLayout;
 
-/// Evaluates an expression with a constant for [`Blocks`]: the block size if it is small, and otherwise 0.
-macro_rules! with_small_size {
-    ($size:expr, $SIZE:ident => $body:expr) => {
-        with_small_size!($size, $SIZE => $body; 1 2 3 4)
+/// Evaluates an expression with a constant for [`Blocks`] of `T`: the block size if it is common, and otherwise 0.
+macro_rules! with_fixed_size {
+    ($T:ty, $size:expr, $SIZE:ident => $body:expr) => {
+        with_fixed_size!($T, $size, $SIZE => $body; 1 2 3 4 5 6 8)
     };
-    ($size:expr, $SIZE:ident => $body:expr; $($small:literal)*) => {
+    ($T:ty, $size:expr, $SIZE:ident => $body:expr; $($fixed:literal)*) => {
         match $size {
-            $($small => {
-                const $SIZE: usize = $small;
+            $($fixed => {
+                // Larger complex blocks have arithmetic enough to hide their loops.
+                const $SIZE: usize = if <$T as hip_common::Scalar>::PRECISION.is_complex() && $fixed > 3 { 0 } else { $fixed };
                 $body
             })*
             _ => {
@@ -27,7 +28,7 @@ macro_rules! with_small_size {
         }
     };
 }
-pub(super) use with_small_size;
+pub(super) use with_fixed_size;
 
 /// What a block multiplies: an entry of one right side, or of several side by side.
 pub trait Value<T>: Copy {
@@ -81,16 +82,33 @@ pub struct Divisor<T> {
 impl<T: Field> Divisor<T> {
     #[inline(always)]
     pub fn of(pivot: T) -> Self {
-        let (size, step) = (Self::size(pivot), T::Real::epsilon() * T::Real::epsilon());
-        let smallest = T::Real::min_positive_value() / step;
-        if smallest <= size && size <= smallest.recip() {
-            return Self { reciprocal: Self::inverse(pivot), shift: None };
-        }
-        let shift = T::from_parts(if size < smallest { step.recip() } else { step }, T::zero().re());
-        match pivot.is_zero() {
-            true => Self { reciprocal: T::one(), shift: None },
-            false => Self { reciprocal: Self::inverse(pivot * shift), shift: Some(shift) },
-        }
+        if Self::is_ordinary(pivot) { Self::of_ordinary(pivot) } else { Self::of_extreme(pivot) }
+    }
+
+    /// Whether a pivot is far from zero and from infinity.
+    #[inline(always)]
+    pub fn is_ordinary(pivot: T) -> bool {
+        let (size, smallest) = (Self::size(pivot), T::Real::min_positive_value() / Self::step());
+        (smallest <= size) & (size <= smallest.recip())
+    }
+
+    #[inline(always)]
+    pub fn of_ordinary(pivot: T) -> Self {
+        Self { reciprocal: Self::inverse(pivot), shift: None }
+    }
+
+    /// A power of two that brings any other pivot into the ordinary range.
+    #[inline(always)]
+    fn step() -> T::Real {
+        T::Real::epsilon() * T::Real::epsilon()
+    }
+
+    #[cold]
+    fn of_extreme(pivot: T) -> Self {
+        let shift = if Self::size(pivot) < T::Real::one() { Self::step().recip() } else { Self::step() };
+        let shift = T::from_parts(shift, T::zero().re());
+        let reciprocal = if pivot.is_zero() { T::one() } else { Self::inverse(pivot * shift) };
+        Self { reciprocal, shift: (!pivot.is_zero()).then_some(shift) }
     }
 
     #[inline(always)]
@@ -103,12 +121,12 @@ impl<T: Field> Divisor<T> {
 
     #[inline(always)]
     fn size(value: T) -> T::Real {
-        if T::PRECISION.is_complex() { value.re().abs().max(value.im().abs()) } else { value.re().abs() }
+        if const { T::PRECISION.is_complex() } { value.re().abs().max(value.im().abs()) } else { value.re().abs() }
     }
 
     #[inline(always)]
     fn inverse(value: T) -> T {
-        if !T::PRECISION.is_complex() {
+        if const { !T::PRECISION.is_complex() } {
             return T::one() / value;
         }
         let scale = T::Real::one() / Self::size(value);
@@ -123,18 +141,42 @@ impl<T: Field> Divisor<T> {
 pub struct Blocks<T, const SIZE: usize> {
     first: Address,
     size: usize,
-    down: usize,
-    across: usize,
+    /// The place of a block's first entry, and the steps to the next row and the next column.
+    corner: isize,
+    down: isize,
+    across: isize,
     element: PhantomData<T>,
 }
 
-impl<T: Scalar, const SIZE: usize> Blocks<T, SIZE> {
-    /// The rows whose sums are kept in registers together.
-    const STRIP: usize = 4;
+/// Work on a block row, a few scalar rows at a time so that their sums stay in registers.
+pub trait Strips {
+    /// # Safety
+    /// The rows from `top` on must lie within a block, and the memory that the work was made with must be valid.
+    unsafe fn strip<const ROWS: usize>(&self, top: usize);
+}
 
+/// Starts loading the cache lines of `count` values.
+#[inline(always)]
+pub fn prefetch_run<X>(first: *const X, count: usize) {
+    const LINE_BYTES: usize = 64;
+    /// The hardware follows a longer run by itself.
+    const MOST_LINES: usize = 16;
+    for line in 0..(count * size_of::<X>()).div_ceil(LINE_BYTES).min(MOST_LINES) {
+        prefetch(first.wrapping_byte_add(line * LINE_BYTES));
+    }
+}
+
+impl<T: Scalar, const SIZE: usize> Blocks<T, SIZE> {
     #[inline(always)]
     pub fn new(first: Address, layout: BlockLayout) -> Self {
-        Self { first, size: layout.size, down: layout.place(1, 0), across: layout.place(0, 1), element: PhantomData }
+        let (down, across) = (layout.place(1, 0) as isize, layout.place(0, 1) as isize);
+        Self { first, size: layout.size, corner: 0, down, across, element: PhantomData }
+    }
+
+    /// The same blocks with their rows and columns in reverse, which makes an upper triangle a lower one.
+    #[inline(always)]
+    pub fn mirrored(self) -> Self {
+        Self { corner: (self.size * self.size - 1) as isize, down: -self.down, across: -self.across, ..self }
     }
 
     #[inline(always)]
@@ -143,65 +185,115 @@ impl<T: Scalar, const SIZE: usize> Blocks<T, SIZE> {
     }
 
     #[inline(always)]
-    pub fn entry(self, block: usize, row: usize, column: usize) -> *mut T {
-        let place = block * self.size() * self.size() + row * self.down + column * self.across;
-        self.first.pointer::<T>().wrapping_add(place)
+    fn start(self, block: usize) -> *mut T {
+        self.first.pointer::<T>().wrapping_add(block.wrapping_mul(self.size() * self.size()))
     }
 
-    /// Takes a block row's products from its sums.
+    #[inline(always)]
+    pub fn entry(self, block: usize, row: usize, column: usize) -> *mut T {
+        self.start(block).wrapping_offset(self.corner + row as isize * self.down + column as isize * self.across)
+    }
+
+    /// Starts loading a block, which need not exist.
+    #[inline(always)]
+    pub fn prefetch(self, block: usize) {
+        prefetch_run(self.start(block), self.size() * self.size());
+    }
+
+    /// Gives `work` the rows of a block, from the top.
     ///
     /// # Safety
-    /// The blocks that `terms` names must be readable.
+    /// The memory that the work was made with must be valid.
     #[inline(always)]
-    pub unsafe fn subtract_products<X: Value<T>>(self, terms: &mut impl Terms<X>) {
-        let mut top = 0;
+    pub unsafe fn for_each_strip(self, work: &impl Strips) {
+        const STRIP: usize = 4;
         // SAFETY: the strips lie within a block.
         unsafe {
-            while top + Self::STRIP <= self.size() {
-                self.subtract_from_strip::<X, 4>(top, terms);
-                top += Self::STRIP;
+            if const { SIZE > 0 } {
+                return work.strip::<SIZE>(0);
             }
-            match self.size() % Self::STRIP {
-                1 => self.subtract_from_strip::<X, 1>(top, terms),
-                2 => self.subtract_from_strip::<X, 2>(top, terms),
-                3 => self.subtract_from_strip::<X, 3>(top, terms),
+            for strip in 0..self.size / STRIP {
+                work.strip::<STRIP>(strip * STRIP);
+            }
+            match self.size % STRIP {
+                1 => work.strip::<1>(self.size - 1),
+                2 => work.strip::<2>(self.size - 2),
+                3 => work.strip::<3>(self.size - 3),
                 _ => {}
             }
         }
     }
 
+    /// Takes from `sums` the product of a strip of a block with a vector, in the first `columns` columns.
+    ///
+    /// # Safety
+    /// Those entries, and those of the vector, must be readable.
     #[inline(always)]
-    unsafe fn subtract_from_strip<X: Value<T>, const ROWS: usize>(self, top: usize, terms: &mut impl Terms<X>) {
-        let mut sums = [terms.start(top); ROWS];
-        for (row, sum) in sums.iter_mut().enumerate().skip(1) {
-            *sum = terms.start(top + row);
-        }
-        for term in 0..terms.count() {
-            let (block, block_column) = terms.block(term);
-            for column in 0..self.size() {
-                let value = terms.value(block_column * self.size() + column);
+    pub unsafe fn subtract_from<X: Value<T>, const ROWS: usize>(
+        self,
+        sums: &mut [X; ROWS],
+        (block, top): (usize, usize),
+        vector: Strided<X>,
+        columns: usize,
+    ) {
+        for column in 0..columns {
+            // SAFETY: the caller vouches for both.
+            unsafe {
+                let value = vector.at(column).read();
                 for (row, sum) in sums.iter_mut().enumerate() {
-                    // SAFETY: the caller vouches for the block.
-                    *sum = sum.minus_product(unsafe { self.entry(block, top + row, column).read() }, value);
+                    *sum = sum.minus_product(self.entry(block, top + row, column).read(), value);
                 }
             }
         }
-        for (row, sum) in sums.into_iter().enumerate() {
-            terms.finish(top + row, sum);
-        }
+    }
+
+    /// One column of a block.
+    #[inline(always)]
+    pub fn column(self, block: usize, column: usize) -> Strided<T> {
+        Strided { first: self.entry(block, 0, column), step: self.down }
     }
 }
 
-/// The blocks of one block row, the vector that they multiply, and where the row's sums start and end.
-///
-/// Whoever makes one vouches for the memory behind it.
-pub trait Terms<X> {
-    fn count(&self) -> usize;
-    /// A term's block and block column.
-    fn block(&self, term: usize) -> (usize, usize);
-    /// An entry of the vector.
-    fn value(&self, index: usize) -> X;
-    /// The first value of the sum for a row of the block.
-    fn start(&self, row: usize) -> X;
-    fn finish(&mut self, row: usize, sum: X);
+/// Evenly spaced values.
+#[derive(Clone, Copy)]
+pub struct Strided<X> {
+    pub first: *mut X,
+    pub step: isize,
+}
+
+impl<X: Copy> Strided<X> {
+    #[inline(always)]
+    pub fn at(self, index: usize) -> *mut X {
+        self.first.wrapping_offset(index as isize * self.step)
+    }
+
+    /// The values from `index` on.
+    #[inline(always)]
+    pub fn skip(self, index: usize) -> Self {
+        Self { first: self.at(index), step: self.step }
+    }
+
+    /// # Safety
+    /// The first `ROWS` values must be readable.
+    #[inline(always)]
+    pub unsafe fn read<const ROWS: usize>(self) -> [X; ROWS] {
+        // SAFETY: the caller's promise is the same.
+        unsafe {
+            let mut values = [self.first.read(); ROWS];
+            for (index, value) in values.iter_mut().enumerate() {
+                *value = self.at(index).read();
+            }
+            values
+        }
+    }
+
+    /// # Safety
+    /// The first `ROWS` values must be writable.
+    #[inline(always)]
+    pub unsafe fn write<const ROWS: usize>(self, values: &[X; ROWS]) {
+        for (index, &value) in values.iter().enumerate() {
+            // SAFETY: the caller's promise is the same.
+            unsafe { self.at(index).write(value) }
+        }
+    }
 }

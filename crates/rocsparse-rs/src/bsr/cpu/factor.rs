@@ -2,8 +2,9 @@
 
 use hip_common::{Field, with_field};
 
-use super::blocks::{Blocks, Divisor, Terms, with_small_size};
-use super::{Schedule, ZeroPivot};
+use super::ZeroPivot;
+use super::blocks::{Blocks, Divisor, Strips, with_fixed_size};
+use super::schedule::{Schedule, Step};
 use crate::bsr::dependencies::Dependencies;
 use crate::bsr::problem::Factorisation;
 
@@ -15,13 +16,13 @@ const NANOSECONDS_A_PRODUCT: f64 = 0.6;
 pub unsafe fn factor(schedule: &Schedule, problem: &Factorisation) {
     let layout = problem.matrix.layout;
     let factor_rows = with_field!(problem.matrix.precision, T => {
-        with_small_size!(layout.size, SIZE => factor_rows::<T, SIZE>)
+        with_fixed_size!(T, layout.size, SIZE => factor_rows::<T, SIZE>)
     });
     let products = (layout.area() * layout.size) as f64;
     let nanoseconds_a_row = schedule.blocks_a_row * (NANOSECONDS_A_BLOCK + NANOSECONDS_A_PRODUCT * products);
     let factor = |zero_pivot: &ZeroPivot| {
         // SAFETY: the caller vouches for the matrix, and both orders take a row after those that it reads.
-        let work = |rows: &[i32]| unsafe { factor_rows(&schedule.dependencies, problem, zero_pivot, rows) };
+        let work = |steps: &[Step]| unsafe { factor_rows(&schedule.dependencies, problem, zero_pivot, steps) };
         match schedule.has_wide_levels(nanoseconds_a_row) {
             true => schedule.for_each_level(nanoseconds_a_row, &work),
             false => work(&schedule.sequence),
@@ -35,11 +36,11 @@ unsafe fn factor_rows<T: Field, const SIZE: usize>(
     dependencies: &Dependencies,
     problem: &Factorisation,
     zero_pivot: &ZeroPivot,
-    rows: &[i32],
+    steps: &[Step],
 ) {
     let blocks = Blocks::<T, SIZE>::new(problem.matrix.blocks, problem.matrix.layout);
     let (pattern, columns) = (&dependencies.pattern, dependencies.pattern.columns());
-    for row in rows.iter().map(|&row| row as usize) {
+    for row in steps.iter().map(|step| step.row as usize) {
         let ((links, diagonal), end) = (dependencies.entries(row), pattern.entries(row).end);
         // SAFETY: the pattern is valid, and the rows that this one links to are final.
         unsafe {
@@ -95,7 +96,7 @@ impl<T: Field, const SIZE: usize> Blocks<T, SIZE> {
     unsafe fn subtract_product(self, c: usize, a: usize, b: usize) {
         for column in 0..self.size() {
             // SAFETY: the caller vouches for the blocks.
-            unsafe { self.subtract_products::<T>(&mut ProductColumn { blocks: self, c, a, b, column }) }
+            unsafe { self.for_each_strip(&ProductColumn { blocks: self, c, a, b, column }) }
         }
     }
 
@@ -142,32 +143,16 @@ struct ProductColumn<T, const SIZE: usize> {
     column: usize,
 }
 
-impl<T: Field, const SIZE: usize> Terms<T> for ProductColumn<T, SIZE> {
+impl<T: Field, const SIZE: usize> Strips for ProductColumn<T, SIZE> {
     #[inline(always)]
-    fn count(&self) -> usize {
-        1
-    }
-
-    #[inline(always)]
-    fn block(&self, _: usize) -> (usize, usize) {
-        (self.a, 0)
-    }
-
-    #[inline(always)]
-    fn value(&self, row: usize) -> T {
-        // SAFETY: `subtract_product` vouches for the blocks.
-        unsafe { *self.blocks.entry(self.b, row, self.column) }
-    }
-
-    #[inline(always)]
-    fn start(&self, row: usize) -> T {
-        // SAFETY: as above.
-        unsafe { *self.blocks.entry(self.c, row, self.column) }
-    }
-
-    #[inline(always)]
-    fn finish(&mut self, row: usize, sum: T) {
-        // SAFETY: as above.
-        unsafe { *self.blocks.entry(self.c, row, self.column) = sum }
+    unsafe fn strip<const ROWS: usize>(&self, top: usize) {
+        let Self { blocks, c, a, b, column } = *self;
+        let target = blocks.column(c, column).skip(top);
+        // SAFETY: the caller vouches for the blocks.
+        unsafe {
+            let mut sums = target.read::<ROWS>();
+            blocks.subtract_from(&mut sums, (a, top), blocks.column(b, column), blocks.size());
+            target.write(&sums);
+        }
     }
 }

@@ -163,7 +163,7 @@ impl<'a> Bsrsm<'a> {
     /// # Safety
     /// Without a `pattern`, the row pointers and columns must be as long as `mb` and `nnzb` say.
     unsafe fn analyse(&self, backend: &Backend, policy: AnalysisPolicy, pattern: Option<&Pattern>) -> Result<()> {
-        let Checked { trans_a, descr, info, .. } = self.check_matrix()?;
+        let Checked { layout, trans_a, descr, info, .. } = self.check_matrix()?;
         let analysis = match info.analysis(descr.fill_mode, trans_a) {
             Ok(analysis) if policy == AnalysisPolicy::Reuse => analysis,
             _ => {
@@ -174,7 +174,7 @@ impl<'a> Bsrsm<'a> {
                 // SAFETY: the caller vouches for the arrays.
                 let download = || unsafe { Pattern::download(backend, sizes, arrays, descr.index_base) };
                 let pattern = pattern.cloned().map_or_else(download, Ok)?;
-                Arc::new(Analysis::new(backend, &pattern, descr.fill_mode, trans_a != Operation::None)?)
+                Arc::new(Analysis::new(backend, &pattern, layout.size, descr.fill_mode, trans_a != Operation::None)?)
             }
         };
         if pattern.is_none() {
