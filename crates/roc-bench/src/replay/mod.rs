@@ -20,8 +20,13 @@ use crate::measure::Case;
 use crate::{bsr, cholesky, gtsv, level1, level3};
 
 /// Every routine that `-f` can name.
-const ROUTINES: &[&[Routine]] =
-    &[cholesky::replay::ROUTINES, level1::replay::ROUTINES, level3::replay::ROUTINES, gtsv::replay::ROUTINES, bsr::replay::ROUTINES];
+const ROUTINES: &[&[Routine]] = &[
+    cholesky::replay::ROUTINES,
+    level1::replay::ROUTINES,
+    level3::replay::ROUTINES,
+    gtsv::replay::ROUTINES,
+    bsr::replay::ROUTINES,
+];
 
 fn routines() -> impl Iterator<Item = &'static Routine> {
     ROUTINES.iter().copied().flatten()

@@ -5,6 +5,7 @@ use std::ops::Range;
 use hip_common::Triangle;
 use hip_common::cpu::for_each_range;
 
+use super::BLOCKS_AHEAD;
 use crate::bsr::dependencies::{Dependencies, LevelOrder};
 
 /// A window's rows are neighbours, so they stay in the cache from being loaded to being stored.
@@ -39,7 +40,7 @@ pub struct Schedule {
     pub(super) dependencies: Dependencies,
     /// Window by window.
     pub(super) sequence: Vec<Step>,
-    /// In the order of `sequence`.
+    /// In the order of `sequence`, with some at the end that are only there to be prefetched.
     pub(super) links: Vec<Link>,
     pub(super) blocks_a_row: f64,
     by_level: Vec<Step>,
@@ -55,7 +56,8 @@ impl Schedule {
             if is_worth_sorting { by_level_within_windows(order, is_upper) } else { dependencies.sequence().collect() };
         let mut sequence: Vec<_> = rows.into_iter().map(|row| Step { row: row as u32, first: 0, end: 0 }).collect();
 
-        let (mut links, mut by_level) = (Vec::with_capacity(dependencies.total_links() + height), sequence.clone());
+        let (mut links, mut by_level) =
+            (Vec::with_capacity(dependencies.total_links() + height + BLOCKS_AHEAD), sequence.clone());
         let columns = dependencies.pattern.columns();
         for step in &mut sequence {
             let ((entries, diagonal), first) = (dependencies.entries(step.row as usize), links.len());
@@ -69,6 +71,7 @@ impl Schedule {
             by_level[order.positions[step.row as usize] as usize] = *step;
         }
         let blocks_a_row = links.len() as f64 / height as f64;
+        links.extend([Link { column: 0, block: 0 }; BLOCKS_AHEAD]);
         Self { dependencies, sequence, links, blocks_a_row, by_level, level_starts: order.starts.clone() }
     }
 

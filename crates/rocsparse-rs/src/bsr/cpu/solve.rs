@@ -93,16 +93,19 @@ impl Job<'_> {
         let (is_unit, zero_pivot) = (self.system.diagonal == Diagonal::Unit, self.zero_pivot);
         for step in steps {
             let (first, end) = (step.first as usize, step.end as usize);
-            for link in links.get(first + BLOCKS_AHEAD..=end + BLOCKS_AHEAD).unwrap_or_default() {
-                blocks.prefetch(link.block as usize);
-                if size_of::<X>() > size_of::<T>() {
-                    prefetch_run(cells.wrapping_add(link.column as usize * blocks.size()), blocks.size());
-                }
-            }
+            let ahead = &links[first + BLOCKS_AHEAD..=end + BLOCKS_AHEAD];
             let (links, own) = (&links[first..end], links[end]);
             // SAFETY: the pattern is valid, so its blocks and the cells of its columns exist.
             unsafe {
-                blocks.for_each_strip(&BlockRow { blocks, cells: mirrored_cells, links, own, is_unit, zero_pivot })
+                blocks.for_each_strip(&BlockRow {
+                    blocks,
+                    cells: mirrored_cells,
+                    links,
+                    own,
+                    ahead,
+                    is_unit,
+                    zero_pivot,
+                })
             }
         }
     }
@@ -115,6 +118,8 @@ struct BlockRow<'a, T, X, const SIZE: usize> {
     cells: Strided<X>,
     links: &'a [Link],
     own: Link,
+    /// Links of later rows, one for each of these.
+    ahead: &'a [Link],
     is_unit: bool,
     zero_pivot: &'a ZeroPivot,
 }
@@ -123,6 +128,18 @@ impl<T: Field, X: Value<T>, const SIZE: usize> BlockRow<'_, T, X, SIZE> {
     #[inline(always)]
     fn cells_of(&self, link: Link) -> Strided<X> {
         Strided { first: self.cells.first.wrapping_add(link.column as usize * self.blocks.size()), ..self.cells }
+    }
+
+    /// Asks for what a later link needs, once for each block row.
+    #[inline(always)]
+    fn prefetch(&self, link: Link, top: usize) {
+        if top == 0 {
+            self.blocks.prefetch(link.block as usize);
+            if size_of::<X>() > size_of::<T>() {
+                let (cells, size) = (self.cells_of(link), self.blocks.size());
+                prefetch_run(cells.first.min(cells.at(size - 1)), size);
+            }
+        }
     }
 
     /// Solves a strip with its part of the diagonal block.
@@ -190,7 +207,8 @@ impl<T: Field, X: Value<T>, const SIZE: usize> Strips for BlockRow<'_, T, X, SIZ
         // SAFETY: the caller vouches for the blocks and the cells.
         unsafe {
             let mut sums = own.read::<ROWS>();
-            for &link in self.links {
+            for (&link, &later) in self.links.iter().zip(self.ahead) {
+                self.prefetch(later, top);
                 self.blocks.subtract_from(
                     &mut sums,
                     (link.block as usize, top),
@@ -198,6 +216,7 @@ impl<T: Field, X: Value<T>, const SIZE: usize> Strips for BlockRow<'_, T, X, SIZ
                     self.blocks.size(),
                 );
             }
+            self.prefetch(self.ahead[self.links.len()], top);
             if self.own.block != Link::NO_BLOCK {
                 sums = self.solve_diagonal(sums, top);
             } else if !self.is_unit {
