@@ -3,6 +3,8 @@
 //! `cargo run --release -p rocsparse-rs --features matrix-market --example block_ilu [SIDE | FILE.mtx] [BLOCK]`
 //! solves a flow problem on a cube of that side, or the real matrix in that file.
 
+use std::process::ExitCode;
+
 use rocblas_rs::{axpy, dot, nrm2, scal};
 use rocsparse_rs::prelude::{Buffer, Diagonal, Handle, Lower, Operation, Storage, StorageMut, Upper};
 use rocsparse_rs::{BlockLayout, BsrMatrix, MatrixMarket, Padding, Pattern, Plan};
@@ -16,7 +18,11 @@ const MOST_ITERATIONS: usize = 2000;
 /// The unknowns in each cell of the cube.
 const SPECIES: usize = 3;
 
-fn main() -> Result<()> {
+fn main() -> ExitCode {
+    run().inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn run() -> Result<()> {
     let mut arguments = std::env::args().skip(1);
     let source = arguments.next().unwrap_or("40".into());
     let layout = BlockLayout::row_major(arguments.next().map_or(Ok(SPECIES), |size| size.parse())?);

@@ -55,7 +55,7 @@ impl MatrixMarket {
     /// Reads a file, in UTF-8 or, with a byte-order mark, UTF-16.
     ///
     /// # Errors
-    /// [`Error::File`], with the line and the cause. Time and memory follow the file's length, whatever its header says.
+    /// [`Error::File`], with the line and the cause. Time and memory follow the file's length, not its header.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let refuse = |cause| Error::File { path: path.as_ref().display().to_string(), cause };
         let bytes = std::fs::read(&path).map_err(|error| refuse(error.to_string()))?;

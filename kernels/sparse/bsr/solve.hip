@@ -49,10 +49,14 @@ struct Solve {
 
     DEVICE static void run(const Arguments& system, i64) {
         __shared__ Shared teams[TEAMS];
-        __shared__ u32 ticket;
-        if (threadIdx.x == 0) ticket = system.progress.take_ticket();
+        __shared__ i32 panel, first_slot;
+        if (threadIdx.x == 0) {
+            const u32 ticket = system.progress.take_ticket();
+            panel = ticket % system.panels;
+            first_slot = ticket / system.panels * TEAMS;
+        }
         __syncthreads();
-        Solve{system, teams, Place(system, ticket)}.solve();
+        Solve{system, teams, Place(system, panel, first_slot)}.solve();
     }
 
     DEVICE void solve() {
@@ -196,7 +200,8 @@ struct Solve {
     // A row whose pivot needs a shift takes it whole, so that substitution only multiplies by reciprocals.
     DEVICE void prepare_diagonal() {
         for (int r = strip.lane; r < TILE; r += TEAM) {
-            const bool counts = !system.unit_diagonal && strip.row.index != ABSENT && strip.part * TILE + r < strip.size;
+            const bool exists = strip.row.index != ABSENT && strip.part * TILE + r < strip.size;
+            const bool counts = exists && !system.unit_diagonal;
             const T pivot = !counts ? T(1) : strip.row.diagonal == ABSENT ? T(0) : shared.diagonal[r][r];
             if (pivot == T(0)) system.progress.report_zero_pivot(strip.row.index);
             const Divisor<T> divisor = Divisor<T>::of(pivot);
@@ -276,7 +281,9 @@ struct Solve {
     DEVICE void publish(const Share& x) const {
         UNROLL for (int first = 0; first < ROWS; first += GROUPS) {
             T mine = x[first];
-            UNROLL for (int i = 0; i < ROWS; ++i) mine = i / GROUPS == first / GROUPS && i % GROUPS == group ? x[i] : mine;
+            UNROLL for (int i = 0; i < ROWS; ++i) {
+                if (i / GROUPS == first / GROUPS && i % GROUPS == group) mine = x[i];
+            }
             const int r = row_lane + (first + group) * ROW_LANES;
             if (r < TILE) Published<T>::store(strip.published(strip.slot) + r * WIDTH + side, mine);
         }

@@ -23,8 +23,8 @@ template <class T, int TILE, bool SPLIT, int WIDTH, int TEAM, int TEAMS> struct 
     const i32 first_level = system.schedule.rows[first_slot / parts].level;
     T* const cells = system.cells + i64(panel) * slots * (TILE * WIDTH);
 
-    DEVICE Strip(const System<T>& system, u32 ticket)
-        : system(system), panel(ticket % system.panels), first_slot(ticket / system.panels * TEAMS) {}
+    DEVICE Strip(const System<T>& system, i32 panel, i32 first_slot)
+        : system(system), panel(panel), first_slot(first_slot) {}
 
     DEVICE T* published(i32 slot) const { return cells + i64(slot) * (TILE * WIDTH); }
 

@@ -119,9 +119,12 @@ impl<'a> Cusparse<'a> {
 
     fn bsrsm2_objects(&self, sides: c_int) -> Result<(Object<sparse::bsrsm2Info>, Buffer<u8>)> {
         let ([mb, _, nnzb, _], info) = (self.sizes, object!(cusparseCreateBsrsm2Info(), cusparseDestroyBsrsm2Info));
-        let buffer = self.buffer(|bytes| with_matrix!(self,
-            {cusparseSbsrsm2_bufferSize, cusparseDbsrsm2_bufferSize, cusparseCbsrsm2_bufferSize, cusparseZbsrsm2_bufferSize},
-            (PLAIN, PLAIN, mb, sides, nnzb), (info.get(), bytes)))?;
+        let buffer = self.buffer(|bytes| {
+            with_matrix!(self,
+            {cusparseSbsrsm2_bufferSize, cusparseDbsrsm2_bufferSize,
+             cusparseCbsrsm2_bufferSize, cusparseZbsrsm2_bufferSize},
+            (PLAIN, PLAIN, mb, sides, nnzb), (info.get(), bytes))
+        })?;
         Ok((info, buffer))
     }
 
@@ -160,9 +163,12 @@ impl<'a> Cusparse<'a> {
 
     pub fn bsrsv2(&self, b: Address, x: Address) -> Result<Call<'_>> {
         let ([mb, _, nnzb, _], info) = (self.sizes, object!(cusparseCreateBsrsv2Info(), cusparseDestroyBsrsv2Info));
-        let buffer = self.buffer(|bytes| with_matrix!(self,
-            {cusparseSbsrsv2_bufferSize, cusparseDbsrsv2_bufferSize, cusparseCbsrsv2_bufferSize, cusparseZbsrsv2_bufferSize},
-            (PLAIN, mb, nnzb), (info.get(), bytes)))?;
+        let buffer = self.buffer(|bytes| {
+            with_matrix!(self,
+            {cusparseSbsrsv2_bufferSize, cusparseDbsrsv2_bufferSize,
+             cusparseCbsrsv2_bufferSize, cusparseZbsrsv2_bufferSize},
+            (PLAIN, mb, nnzb), (info.get(), bytes))
+        })?;
         with_matrix!(self,
             {cusparseSbsrsv2_analysis, cusparseDbsrsv2_analysis, cusparseCbsrsv2_analysis, cusparseZbsrsv2_analysis},
             (PLAIN, mb, nnzb), (info.get(), POLICIES[1], buffer.address().pointer()))?;
@@ -177,11 +183,15 @@ impl<'a> Cusparse<'a> {
     /// Factors the matrix's values in place.
     pub fn bsrilu02(&self, policy: Policy) -> Result<Call<'_>> {
         let ([mb, _, nnzb, _], info) = (self.sizes, object!(cusparseCreateBsrilu02Info(), cusparseDestroyBsrilu02Info));
-        let buffer = self.buffer(|bytes| with_matrix!(self,
-            {cusparseSbsrilu02_bufferSize, cusparseDbsrilu02_bufferSize, cusparseCbsrilu02_bufferSize, cusparseZbsrilu02_bufferSize},
-            (mb, nnzb), (info.get(), bytes)))?;
+        let buffer = self.buffer(|bytes| {
+            with_matrix!(self,
+            {cusparseSbsrilu02_bufferSize, cusparseDbsrilu02_bufferSize,
+             cusparseCbsrilu02_bufferSize, cusparseZbsrilu02_bufferSize},
+            (mb, nnzb), (info.get(), bytes))
+        })?;
         with_matrix!(self,
-            {cusparseSbsrilu02_analysis, cusparseDbsrilu02_analysis, cusparseCbsrilu02_analysis, cusparseZbsrilu02_analysis},
+            {cusparseSbsrilu02_analysis, cusparseDbsrilu02_analysis,
+             cusparseCbsrilu02_analysis, cusparseZbsrilu02_analysis},
             (mb, nnzb), (info.get(), policy, buffer.address().pointer()))?;
         Ok(Box::new(move || {
             with_matrix!(self,
@@ -225,8 +235,8 @@ impl<'a> Cusparse<'a> {
             ($function:ident $(, $last:expr)?) => {
                 // SAFETY: the objects describe live operands. A new matrix is lower triangular, with a stored diagonal.
                 succeeded(unsafe {
-                    let one = self.one().pointer();
-                    sparse::$function(self.handle, PLAIN, PLAIN, one, a.get(), b.get(), x.get(), scalar, algorithm, plan.get() $(, $last)?)
+                    let (one, a, b, x, plan) = (self.one().pointer(), a.get(), b.get(), x.get(), plan.get());
+                    sparse::$function(self.handle, PLAIN, PLAIN, one, a, b, x, scalar, algorithm, plan $(, $last)?)
                 }.result())
             };
         }

@@ -49,7 +49,7 @@ pub fn block_pattern(scalars: &Pattern, size: usize, padding: Padding) -> Patter
     Pattern::trusted(width, counts, columns)
 }
 
-/// The values of `blocks`, which is the [`block_pattern`] of `scalars`. If `padding` is given, it is the identity's one.
+/// The values of `blocks`, which is the [`block_pattern`] of `scalars`. `padding` is the one of an identity, if any.
 pub fn block_values<T: Pod + Send + Sync>(
     (scalars, values): (&Pattern, &[T]),
     (blocks, layout): (&Pattern, BlockLayout),

@@ -186,7 +186,8 @@ fn pivots_at_the_ends_of_the_range() {
                 let a = t.upload(handle)?;
                 let plan = bsrsm_analysis(handle, &a, Lower, Operation::None)?;
                 let mut b = handle.upload(&numbers::<T>([2, 9, 8, 15]).into_iter().map(scaled).collect::<Vec<_>>())?;
-                bsrsm_in_place(handle, &plan, Diagonal::NonUnit, numbers::<T>([1])[0], &a, b.matrices_mut(4, 1)?)?.check()?;
+                let one = T::narrow(Complex64::ONE);
+                bsrsm_in_place(handle, &plan, Diagonal::NonUnit, one, &a, b.matrices_mut(4, 1)?)?.check()?;
                 assert_close(&b.download()?, &[1.0, 2.0, 3.0, 4.0].map(wide), 16.0 * epsilon::<T>());
             }
             Ok(())

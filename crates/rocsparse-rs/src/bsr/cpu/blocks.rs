@@ -18,7 +18,8 @@ macro_rules! with_fixed_size {
         match $size {
             $($fixed => {
                 // Larger complex blocks have arithmetic enough to hide their loops.
-                const $SIZE: usize = if <$T as hip_common::Scalar>::PRECISION.is_complex() && $fixed > 3 { 0 } else { $fixed };
+                const $SIZE: usize =
+                    if <$T as hip_common::Scalar>::PRECISION.is_complex() && $fixed > 3 { 0 } else { $fixed };
                 $body
             })*
             _ => {

@@ -70,10 +70,11 @@ impl Shape {
             true if fills_card && width >= 8 => 3,
             true => 1,
             false if is_chain => 3,
+            false if width == 1 && tiles <= 8 => tiles.div_ceil(2),
             false => 2,
         };
         let groups = tiles.div_ceil(tiles_a_group).next_power_of_two().min(WIDEST_TEAM / (width * row_lanes));
-        let held = tiles.div_ceil(groups).min(3);
+        let held = tiles.div_ceil(groups).min(if row_lanes > 1 && !is_chain && groups > 1 { 2 } else { 3 });
 
         let team = width * row_lanes * groups;
         let entries = (groups * held + 1) * tile * (tile + 2) + tile * (width + 3);
@@ -88,7 +89,7 @@ impl Shape {
         let threads = (team * fitting_teams).min(wanted_threads).max(target.wave);
         let registers = match (is_small, row_lanes) {
             _ if is_chain => 255,
-            (true, _) => 64,
+            (true, _) => 72,
             (false, 1) => 128,
             (false, _) => 80,
         };
