@@ -154,8 +154,8 @@ struct Solve {
         UNROLL for (int k = 0; k < HELD; ++k) {
             const i32 tile = next_tile + k * GROUPS;
             const bool is_linked = tile >= 0 && (!SPLIT || tile < linked_tiles);
-            const Link own = {strip.position, strip.row.diagonal};
-            links[k] = is_linked ? system.schedule.links[strip.first_link + tile / strip.parts] : own;
+            links[k] = {strip.position, strip.row.diagonal};
+            if (is_linked) links[k] = system.schedule.links[strip.first_link + tile / strip.parts];
         }
         UNROLL for (int k = 0; k < HELD; ++k) {
             const i32 tile = next_tile + k * GROUPS, part = tile % strip.parts;
