@@ -68,7 +68,14 @@ fn rocsolver_bench_checks_the_reports_of_singular_members() {
 
 #[test]
 fn rocsparse_bench_prints_two_rows() {
-    let rows = rows(&run("./rocsparse-bench -f gtsv_interleaved_batch -m 9 --batch_count 5"));
-    assert_eq!(rows[0], "M batch_count_A batch_stride GB/s msec iter verified function import ctype itype jtype");
-    assert!(rows.len() == 2 && rows[1].starts_with("9 5 128 "), "{rows:?}");
+    let bsrsm = "M nnz_A nrhs bdim_A alpha pivot transA transX diag_type fill_mode analysis_policy solve_policy";
+    for (flags, names, first_values) in [
+        ("gtsv_interleaved_batch -m 9 --batch_count 5", "M batch_count_A batch_stride GB/s", "9 5 128 "),
+        ("bsrsm -r d -m 30 -k 2 --blockdim 3 --uplo U", &format!("{bsrsm} GFlop/s GB/s analysis msec"), "30 "),
+        ("csr2bsr -m 10 -n 7 --indexbaseB 1", "M N Mb Nb bdim_A nnzb_A GB/s", "10 7 5 4 2 "),
+    ] {
+        let rows = rows(&run(&format!("./rocsparse-bench -f {flags}")));
+        assert_eq!(rows[0], format!("{names} msec iter verified function import ctype itype jtype"));
+        assert!(rows.len() == 2 && rows[1].starts_with(first_values), "{rows:?}");
+    }
 }
