@@ -138,9 +138,15 @@ fn add_faer<T: Field>(system: &System<T>, x: &mut Buffer<T>, measurement: &mut M
                 false => faer_solve::solve_lower_triangular_in_place(lower.as_ref(), Conj::No, part, Par::Seq),
             }
         };
-        let restore = |solution: &mut Vec<T>| Ok(solution.clone_from(&b));
+        let restore = |solution: &mut Vec<T>| {
+            solution.clone_from(&b);
+            Ok(())
+        };
         let mut solution = Vec::new();
-        let us = system.bench.time(&mut solution, restore, |all| Ok(all.par_chunks_mut(share).for_each(solve)))?;
+        let us = system.bench.time(&mut solution, restore, |all| {
+            all.par_chunks_mut(share).for_each(solve);
+            Ok(())
+        })?;
         x.upload(&solution)?;
         measurement.add_peer("faer", Ok(Timing { us, error: system.error(x)? }));
     }

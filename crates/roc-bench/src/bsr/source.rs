@@ -109,7 +109,7 @@ impl Source {
         match *self {
             Self::Family(family @ (Family::Grid3d | Family::Grid2d), side) => {
                 let steps = (0..family.dimensions()).map(|axis| side.pow(axis));
-                columns.extend(steps.filter(|step| row / step % side > 0).map(|step| row - step));
+                columns.extend(steps.filter(|step| !(row / step).is_multiple_of(side)).map(|step| row - step));
             }
             Self::Family(Family::Band, _) => columns.extend(row.saturating_sub(BAND_LINKS)..row),
             Self::Family(Family::LongRows, rows) if (row + 1).is_multiple_of(rows / LONG_ROWS) => {

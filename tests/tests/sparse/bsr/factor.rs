@@ -13,7 +13,7 @@ fn reference<T: Field>(matrix: &HostMatrix<T>) -> Vec<Wide> {
     for (row, entries) in rows.iter().enumerate() {
         for (&k, &link) in entries.range(..row) {
             let pivot = rows[k].get(&k).map(|&place| values[place]).filter(|&pivot| magnitude(pivot) != 0.0);
-            values[link] = values[link] / pivot.unwrap_or(wide(1.0));
+            values[link] /= pivot.unwrap_or(wide(1.0));
             for (column, &source) in rows[k].range(k + 1..) {
                 if let Some(&target) = entries.get(column) {
                     values[target] = values[target] - values[link] * values[source];

@@ -14,7 +14,7 @@ fn compare<T: Field>(handle: &Handle, pattern: &Pattern, layout: BlockLayout) ->
     let (given, alpha) = (random.members::<T>(1, a.columns()), random.scalar::<T>());
     let mut product = vec![wide(0.0); a.rows()];
     for (row, column, place) in matrix.places() {
-        product[row] = product[row] + wide(alpha) * wide(matrix.values[place]) * wide(given[0][column]);
+        product[row] += wide(alpha) * wide(matrix.values[place]) * wide(given[0][column]);
     }
 
     for (increment, beta) in [(1, T::zero()), (-2, random.scalar())] {
