@@ -6,20 +6,41 @@
 constexpr u32 HAS_NAN = 1, HAS_INFINITY = 2, HAS_SUBNORMAL = 4, HAS_ZERO = 8;
 constexpr int FINDING_BITS = 4;
 
-template <int FRACTION_BITS, class Bits> DEVICE u32 findings_in_bits(Bits magnitude, Bits all_ones) {
-    const Bits least_normal = Bits(1) << FRACTION_BITS, infinity = all_ones - least_normal + 1;
-    // Nearly every number is ordinary, and one comparison says so.
-    if (magnitude - least_normal < infinity - least_normal) return 0;
-    if (magnitude < least_normal) return magnitude == 0 ? HAS_ZERO : HAS_SUBNORMAL;
-    return magnitude == infinity ? HAS_INFINITY : HAS_NAN;
+// A real number's bits without its sign, which sort as its size does.
+template <class Word, int FRACTION_BITS, int ALL_BITS> struct Magnitude {
+    static constexpr Word ALL_ONES = ~Word(0) >> (8 * sizeof(Word) - ALL_BITS + 1);
+    static constexpr Word LEAST_NORMAL = Word(1) << FRACTION_BITS, INFINITE = ALL_ONES - LEAST_NORMAL + 1;
+    Word bits;
+
+    DEVICE explicit Magnitude(Word number) : bits(number & ALL_ONES) {}
+    DEVICE bool is_normal() const { return bits - LEAST_NORMAL < INFINITE - LEAST_NORMAL; }
+    DEVICE u32 findings() const {
+        if (bits < LEAST_NORMAL) return bits == 0 ? HAS_ZERO : HAS_SUBNORMAL;
+        return bits < INFINITE ? 0 : bits == INFINITE ? HAS_INFINITY : HAS_NAN;
+    }
+};
+
+DEVICE auto magnitude(Half x) { return Magnitude<u32, 10, 16>(x.bits); }
+DEVICE auto magnitude(float x) { return Magnitude<u32, 23, 32>(bit_cast<u32>(x)); }
+DEVICE auto magnitude(double x) { return Magnitude<u64, 52, 64>(bit_cast<u64>(x)); }
+
+template <class R> DEVICE bool is_normal(R x) { return magnitude(x).is_normal(); }
+template <class R> DEVICE bool is_normal(Complex<R> z) { return is_normal(z.re) && is_normal(z.im); }
+
+template <class R> DEVICE u32 findings_of(R x) { return magnitude(x).findings(); }
+template <class R> DEVICE u32 findings_of(Complex<R> z) {
+    const u32 re = findings_of(z.re), im = findings_of(z.im);
+    return ((re | im) & ~HAS_ZERO) | (re & im);
 }
 
-DEVICE u32 findings_in(Half x) { return findings_in_bits<10>(x.bits & 0x7fffu, 0x7fffu); }
-DEVICE u32 findings_in(float x) { return findings_in_bits<23>(bit_cast<u32>(x) & ~0u >> 1, ~0u >> 1); }
-DEVICE u32 findings_in(double x) { return findings_in_bits<52>(bit_cast<u64>(x) & ~0ull >> 1, ~0ull >> 1); }
-template <class R> DEVICE u32 findings_in(Complex<R> z) {
-    const u32 re = findings_in(z.re), im = findings_in(z.im);
-    return ((re | im) & ~HAS_ZERO) | (re & im);
+template <class T, int LENGTH> DEVICE u32 findings_in(const T (&numbers)[LENGTH]) {
+    // Nearly always, one comparison a number shows that there is nothing to find.
+    int normal = 1;
+    UNROLL for (const T& number : numbers) normal &= is_normal(number);
+    if (normal) return 0;
+    u32 findings = 0;
+    UNROLL for (const T& number : numbers) findings |= findings_of(number);
+    return findings;
 }
 
 // Adds each lane's findings to `all`. The whole wave must call this together.

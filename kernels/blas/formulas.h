@@ -15,8 +15,8 @@ template <class T> struct UpdateArguments {
     // The parameters of each member's rotation or, where this is null, those of `rotation` for all.
     Origin<const T> rotations;
     double rotation[ROTATION_LENGTH];
-    // The host has made members of elements and elements of members, so each element has a rotation.
-    bool exchanged;
+    // Neighbours in memory are in neighbouring members, so neighbouring threads take those.
+    bool interleaved;
     // Set for a rehearsal.
     u32* findings;
 };
@@ -24,7 +24,7 @@ template <class T> struct UpdateArguments {
 template <class T, int KIND> struct Formula;
 
 template <class T> struct Formula<T, AXPY> {
-    static constexpr bool READS_X = true, WRITES_X = false, SAME_FOR_ALL = true;
+    static constexpr bool READS_X = true, WRITES_X = false;
     Working<T> alpha;
 
     static DEVICE Formula of(const UpdateArguments<T>& call, i64) { return {Working<T>(call.alpha.get())}; }
@@ -33,7 +33,7 @@ template <class T> struct Formula<T, AXPY> {
 };
 
 template <class T> struct Formula<T, SCALE> {
-    static constexpr bool READS_X = false, WRITES_X = false, SAME_FOR_ALL = true;
+    static constexpr bool READS_X = false, WRITES_X = false;
     Working<T> alpha;
 
     static DEVICE Formula of(const UpdateArguments<T>& call, i64) { return {Working<T>(call.alpha.get())}; }
@@ -42,7 +42,7 @@ template <class T> struct Formula<T, SCALE> {
 };
 
 template <class T> struct Formula<T, ROTATE> {
-    static constexpr bool READS_X = true, WRITES_X = true, SAME_FOR_ALL = false;
+    static constexpr bool READS_X = true, WRITES_X = true;
     T flag, h11, h21, h12, h22;
 
     static DEVICE Formula of(const UpdateArguments<T>& call, i64 member) {

@@ -47,6 +47,13 @@ template <class R> DEVICE void add_product(Sums& sums, Complex<R> x, Complex<R> 
     sums.part[0] = sum.re, sums.part[1] = sum.im;
 }
 
+// The number or zero, with no branch.
+template <class R> DEVICE R masked(bool kept, R x) {
+    using Word = Conditional<sizeof(R) == sizeof(u32), u32, u64>;
+    return bit_cast<R>(bit_cast<Word>(x) & -Word(kept));
+}
+template <class R> DEVICE Complex<R> masked(bool kept, Complex<R> z) { return {masked(kept, z.re), masked(kept, z.im)}; }
+
 // A group of lanes sums one segment of one member. With several segments a member, their sums go to `partial`, and a
 // second launch, with `merges` set, takes those as its elements.
 template <class T, int KIND, int BLOCK, int DEPTH> struct Reduce {
@@ -88,19 +95,31 @@ template <class T, int KIND, int BLOCK, int DEPTH> struct Reduce {
         const Vector<const T> x = call.x.member(member, call.n), y = call.y.member(member, call.n);
         const i64 first = segment * call.segment_length, end = smaller(first + call.segment_length, call.n);
         Sums sums = {};
-        ROLLED for (i64 start = first + lane; start < end; start += DEPTH * group) {
-            T xs[DEPTH] = {}, ys[DEPTH] = {};
-            UNROLL for (int turn = 0; turn < DEPTH; turn++) {
-                const i64 index = start + turn * group;
-                if (index < end) xs[turn] = x[index];
-                if (KIND != NORM && index < end) ys[turn] = y[index];
-            }
-            UNROLL for (int turn = 0; turn < DEPTH; turn++) {
-                if constexpr (KIND == NORM) add_square(sums, xs[turn]);
-                else add_product(sums, conjugate_if(KIND == CONJUGATED_DOT, xs[turn]), ys[turn]);
+        i64 start = first + lane;
+        const auto from_start = [&](Vector<const T> all) { return Vector<const T>{&all[start], group * all.increment}; };
+        // Whole turns have no test between their loads, so all of them are on their way at once.
+        ROLLED for (; start + (DEPTH - 1) * group < end; start += DEPTH * group) {
+            add_terms(sums, from_start(x), from_start(y), DEPTH);
+        }
+        if (start < end) add_terms(sums, from_start(x), from_start(y), ((end - start - 1) >> call.group_bits) + 1);
+        return sums;
+    }
+
+    static DEVICE void add_terms(Sums& sums, Vector<const T> x, Vector<const T> y, int terms) {
+        // A missing term repeats the first and is then dropped. Skipping it would make each load wait for the last.
+        T xs[DEPTH], ys[DEPTH];
+        UNROLL for (int term = 0; term < DEPTH; term++) {
+            xs[term] = x[term < terms ? term : 0];
+            if constexpr (KIND != NORM) ys[term] = y[term < terms ? term : 0];
+        }
+        UNROLL for (int term = 0; term < DEPTH; term++) {
+            if constexpr (KIND == NORM) {
+                add_square(sums, masked(term < terms, xs[term]));
+            } else {
+                const T left = conjugate_if(KIND == CONJUGATED_DOT, masked(term < terms, xs[term]));
+                add_product(sums, left, masked(term < terms, ys[term]));
             }
         }
-        return sums;
     }
 
     static DEVICE Sums sum_partials(const Arguments& call, i64 member, int lane, int group) {

@@ -36,13 +36,12 @@ template <class T, int BLOCK, int DEPTH> struct Scan {
             }
         }
 
-        u32 all = 0;
+        const u32 all = findings_in(values);
         u64 first = 0;
         UNROLL for (int turn = 0; turn < DEPTH; turn++) {
-            const u32 findings = findings_in(values[turn]);
+            const u32 findings = all & batch.wanted ? findings_of(values[turn]) : 0;
             const u64 index = (block * DEPTH + turn) * THREADS + threadIdx.x;
             if (findings & batch.wanted) first = larger(first, ~(index << FINDING_BITS | findings));
-            all |= findings;
         }
         // Like the read in `add_findings`, this one may be stale.
         if (first != 0 && first > batch.summary->first) atomicMax(&batch.summary->first, first);

@@ -1,4 +1,4 @@
-// The widest access to memory. As words it stays in four registers, which nothing reads until the numbers are wanted.
+// The widest access to memory.
 #pragma once
 #include "common/platform.h"
 

@@ -28,6 +28,7 @@ impl Precision {
     pub const FIELDS: [Self; 4] = [Self::F32, Self::F64, Self::C32, Self::C64];
 
     /// The size of one scalar.
+    #[inline]
     pub const fn bytes(self) -> usize {
         match self {
             Self::F16 => 2,
@@ -38,11 +39,13 @@ impl Precision {
     }
 
     /// Whether a scalar has an imaginary part.
+    #[inline]
     pub const fn is_complex(self) -> bool {
         matches!(self, Self::C32 | Self::C64)
     }
 
     /// The precision of one component.
+    #[inline]
     pub const fn real(self) -> Self {
         match self {
             Self::C32 => Self::F32,

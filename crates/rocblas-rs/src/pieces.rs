@@ -14,10 +14,10 @@ const FEW_BYTES: usize = 1 << 20;
 const GROUP: usize = 1024;
 
 /// Calls `work` on ranges of positions, which count through `lines` lines of `length` places laid end to end.
-#[inline]
+#[inline(always)]
 pub fn for_each_share(lines: usize, length: usize, bytes_a_place: usize, work: impl Fn(Range<usize>) + Sync) {
     let positions = lines.saturating_mul(length);
-    if positions < FEW_BYTES / bytes_a_place.next_power_of_two() {
+    if positions.saturating_mul(bytes_a_place) < FEW_BYTES {
         return work(0..positions);
     }
     for_each_range(positions, GROUP, bytes_a_place as f64 * NANOSECONDS_A_BYTE, work);

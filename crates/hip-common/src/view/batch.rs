@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use super::storage::Memory;
+use super::storage::{Members, Memory};
 use super::{Layout, Line, Rectangle, Shape};
 use crate::backend::Home;
 use crate::raw::{Address, Form, Origin, RawMatrices, RawVectors, same};
@@ -101,6 +101,26 @@ impl<T, S: Shape> Batch<&mut [T], S> {
 }
 
 impl<T, Borrow: Deref<Target = [T]>> Batch<Borrow, Line> {
+    /// Each member of `memory` as a vector, which needs no check. A table with no members has room for anything.
+    #[inline]
+    pub(super) fn whole(memory: &Memory) -> Self {
+        let (origin, length, count) = match memory.members {
+            Members::Consecutive => {
+                (Origin { stride: memory.room as i64, ..Origin::plain(memory.address) }, memory.room, 1)
+            }
+            Members::Table(entries) => {
+                (Origin::pointers(memory.address), if entries == 0 { 0 } else { memory.room }, entries)
+            }
+        };
+        Self {
+            origin,
+            shape: Line { length, increment: 1 },
+            count: Some(count),
+            home: memory.home,
+            borrow: PhantomData,
+        }
+    }
+
     /// The number of elements in each vector.
     pub fn length(&self) -> usize {
         self.shape.length

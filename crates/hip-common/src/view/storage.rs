@@ -28,14 +28,6 @@ impl Memory {
     fn of<Borrow>(region: &Region<Borrow>) -> Self {
         Self { address: region.address, room: region.length, members: Members::Consecutive, home: region.home }
     }
-
-    /// Each member, whole. A table with no members has room for anything.
-    fn whole(&self) -> Layout<super::Line> {
-        match self.members {
-            Members::Consecutive => Layout::vectors(self.room).count(1),
-            Members::Table(entries) => Layout::vectors(if entries == 0 { 0 } else { self.room }),
-        }
-    }
 }
 
 mod sealed {
@@ -55,8 +47,9 @@ pub trait Storage<T: Scalar>: sealed::Sealed {
     }
 
     /// All the elements as one vector. A table gives a vector for each member, as long as its shortest.
+    #[inline]
     fn vector(&self) -> Vectors<'_, T> {
-        self.view(self.memory().whole()).expect("memory fits itself")
+        Batch::whole(&self.memory())
     }
 
     /// Vectors of `length` elements, one after another.
@@ -83,8 +76,9 @@ pub trait StorageMut<T: Scalar>: Storage<T> {
     }
 
     /// [`Storage::vector`], to write.
+    #[inline]
     fn vector_mut(&mut self) -> VectorsMut<'_, T> {
-        self.view_mut(self.memory().whole()).expect("memory fits itself")
+        Batch::whole(&self.memory_mut())
     }
 
     /// [`Storage::vectors`], to write.

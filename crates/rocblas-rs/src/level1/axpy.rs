@@ -90,6 +90,7 @@ impl Call for Axpy {
         Ok(Work::Needed)
     }
 
+    #[inline]
     unsafe fn execute(&self, handle: &Handle, _: Scratch<'_>) -> Result<()> {
         // SAFETY: the caller vouches for the operands.
         unsafe { self.update().run(handle.backend()) }

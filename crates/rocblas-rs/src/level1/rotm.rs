@@ -180,6 +180,7 @@ impl Call for Rotm {
         Ok(Work::Needed)
     }
 
+    #[inline]
     unsafe fn execute(&self, handle: &Handle, _: Scratch<'_>) -> Result<()> {
         // SAFETY: the caller vouches for the operands.
         unsafe { self.with_update(handle, |update| update.run(handle.backend())) }

@@ -2,8 +2,8 @@
 
 use std::ops::{BitOr, BitOrAssign};
 
-use bytemuck::{Pod, Zeroable, cast};
-use hip_common::{Abnormality, CheckNumerics, Precision, Scalar};
+use bytemuck::{Pod, Zeroable, cast, cast_slice};
+use hip_common::{Abnormality, CheckNumerics, Precision, Scalar, f16};
 use num_traits::{PrimInt, WrappingSub};
 
 /// The kinds of value that are present, a bit for each.
@@ -26,11 +26,30 @@ impl Findings {
         let of_f32 = |bits| Self::in_bits::<u32>(bits, f32::MANTISSA_DIGITS);
         let of_f64 = |bits| Self::in_bits::<u64>(bits, f64::MANTISSA_DIGITS);
         match T::PRECISION {
-            Precision::F16 => Self::in_bits::<u16>(cast(value), hip_common::f16::MANTISSA_DIGITS),
+            Precision::F16 => Self::in_bits::<u16>(cast(value), f16::MANTISSA_DIGITS),
             Precision::F32 => of_f32(cast(value)),
             Precision::F64 => of_f64(cast(value)),
             Precision::C32 => Self::in_parts(cast(value), of_f32),
             Precision::C64 => Self::in_parts(cast(value), of_f64),
+        }
+    }
+
+    /// Whether every part of every number is normal, which is far quicker to tell than what the others are.
+    #[inline(always)]
+    pub fn are_none_in<T: Scalar>(values: &[T]) -> bool {
+        #[inline(always)]
+        fn all_normal<Bits: PrimInt + WrappingSub>(parts: &[Bits], mantissa_digits: u32) -> bool {
+            let (all_ones, least) = (Bits::max_value() >> 1, Bits::one() << (mantissa_digits as usize - 1));
+            let mut all = true;
+            for &bits in parts {
+                all &= (bits & all_ones).wrapping_sub(&least) <= all_ones - least - least;
+            }
+            all
+        }
+        match const { T::PRECISION.real() } {
+            Precision::F16 => all_normal::<u16>(cast_slice(values), f16::MANTISSA_DIGITS),
+            Precision::F32 => all_normal::<u32>(cast_slice(values), f32::MANTISSA_DIGITS),
+            _ => all_normal::<u64>(cast_slice(values), f64::MANTISSA_DIGITS),
         }
     }
 

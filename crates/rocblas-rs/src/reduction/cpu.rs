@@ -134,7 +134,7 @@ fn total(mut lanes: [f64; LANES]) -> f64 {
 #[inline(always)]
 fn add_product<S: Isa, T: Field>([re, im, unused]: Sums, x: T, y: T, sign: f64) -> Sums {
     let (x, y) = (x.widen(), y.widen());
-    if !T::PRECISION.is_complex() {
+    if !const { T::PRECISION.is_complex() } {
         return [multiply_add::<S, f64>(x.re, y.re, re), im, unused];
     }
     let sum = multiply_add::<S, Complex64>(Complex64::new(x.re, sign * x.im), y, Complex64::new(re, im));
@@ -144,8 +144,8 @@ fn add_product<S: Isa, T: Field>([re, im, unused]: Sums, x: T, y: T, sign: f64) 
 #[inline(always)]
 fn add_squares<S: Isa, T: Field>(mut sums: Sums, x: T) -> Sums {
     let x = x.widen();
-    for &part in &[x.re, x.im][..if T::PRECISION.is_complex() { 2 } else { 1 }] {
-        if T::PRECISION.real() == Precision::F32 {
+    for &part in &[x.re, x.im][..if const { T::PRECISION.is_complex() } { 2 } else { 1 }] {
+        if const { matches!(T::PRECISION.real(), Precision::F32) } {
             // Every `f32` is middling as an `f64`.
             sums[1] = multiply_add::<S, f64>(part, part, sums[1]);
         } else {

@@ -1,5 +1,6 @@
 //! Updates on the CPU: small arrays of elements, which the compiler keeps in SIMD registers.
 
+use std::hint::black_box;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -22,7 +23,7 @@ const WORTH_ALIGNING: usize = 256;
 ///
 /// # Safety
 /// As for [`Update::run`].
-#[inline]
+#[inline(always)]
 pub unsafe fn run<const REHEARSAL: bool>(walk: &Walk) -> Findings {
     let (update, findings) = (&walk.update, AtomicU32::new(0));
     let (n, count, bytes) = (update.n as usize, update.count as usize, 3 * update.precision.bytes());
@@ -154,10 +155,12 @@ impl<T: Stored> Pair<T> {
         }
         let (new_x, new_y) = (if R::WRITES_X { T::from_working(simd, x) } else { old_x }, T::from_working(simd, y));
         if REHEARSAL {
-            for lane in 0..N {
-                found[lane] |= Findings::of(old_y[lane]).into_slot(1) | Findings::of(new_y[lane]).into_slot(3);
-                if R::READS_X {
-                    found[lane] |= Findings::of(old_x[lane]) | Findings::of(new_x[lane]).into_slot(2);
+            let has_none = Findings::are_none_in::<T>;
+            if !(has_none(&old_x) & has_none(&old_y) & has_none(&new_x) & has_none(&new_y)) {
+                for lane in 0..N {
+                    let [a, b, c, d] = [old_x[lane], old_y[lane], new_x[lane], new_y[lane]];
+                    found[lane] |= Findings::of(a) | Findings::of(b).into_slot(1);
+                    found[lane] |= Findings::of(c).into_slot(2) | Findings::of(d).into_slot(3);
                 }
             }
         } else {
@@ -172,6 +175,8 @@ impl<T: Stored> Pair<T> {
         self.x = self.x.wrapping_offset(N as isize * x_step);
         self.y = self.y.wrapping_offset(N as isize * y_step);
         self.left -= N;
+        // Without a barrier the compiler would make SIMD code across steps, by gathers, and not within each.
+        black_box(());
     }
 }
 

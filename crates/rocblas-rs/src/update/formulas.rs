@@ -8,7 +8,6 @@ use super::ROTATION_LENGTH;
 
 /// A formula with its numbers.
 pub trait Rule<T>: Copy {
-    const READS_X: bool;
     const WRITES_X: bool;
 
     /// Whether the elements are to be left alone, which the arithmetic would not do for NaN.
@@ -25,7 +24,7 @@ pub fn multiply_add<S: Isa, T: Field>(a: T, b: T, c: T) -> T {
     fn real<S: Isa, R: Float>(a: R, b: R, c: R) -> R {
         if S::FUSED { a.mul_add(b, c) } else { a * b + c }
     }
-    if !T::PRECISION.is_complex() {
+    if !const { T::PRECISION.is_complex() } {
         return T::from_parts(real::<S, _>(a.re(), b.re(), c.re()), c.im());
     }
     let re = real::<S, _>(a.re(), b.re(), real::<S, _>(-a.im(), b.im(), c.re()));
@@ -36,7 +35,6 @@ pub fn multiply_add<S: Isa, T: Field>(a: T, b: T, c: T) -> T {
 pub struct Axpy<T>(pub T);
 
 impl<T: Field> Rule<T> for Axpy<T> {
-    const READS_X: bool = true;
     const WRITES_X: bool = false;
 
     #[inline(always)]
@@ -54,7 +52,6 @@ impl<T: Field> Rule<T> for Axpy<T> {
 pub struct Scale<T>(pub T);
 
 impl<T: Field> Rule<T> for Scale<T> {
-    const READS_X: bool = false;
     const WRITES_X: bool = false;
 
     #[inline(always)]
@@ -89,7 +86,6 @@ impl<T: Real> Rotate<T> {
 }
 
 impl<T: Real> Rule<T> for Rotate<T> {
-    const READS_X: bool = true;
     const WRITES_X: bool = true;
 
     #[inline(always)]

@@ -17,7 +17,7 @@ struct Arguments {
     alpha: KernelCoefficient,
     rotations: Origin,
     rotation: [f64; ROTATION_LENGTH],
-    exchanged: bool,
+    interleaved: bool,
     findings: Address,
 }
 
@@ -42,45 +42,36 @@ static IN_ORDER: Kernel<Arguments> = Kernel::new("UpdateInOrder", SOURCES);
 
 const THREADS: usize = 256;
 const PACK_BYTES: usize = 16;
-/// From this many packs a member, its one ragged pack does not matter.
-const MANY_PACKS: usize = 16;
 
-/// How the threads of a launch take their elements.
+/// The kernel's parameters.
 #[derive(Clone, Copy)]
 struct Plan {
     precision: Precision,
     kind: Kind,
-    packed: bool,
     rehearsal: bool,
 }
 
 impl Plan {
-    fn of(walk: &Walk, rehearsal: bool) -> Self {
-        let Update { precision, formula, n, x, y, .. } = walk.update;
-        let pack = PACK_BYTES / precision.bytes();
-        let contiguous = x.increment == 1 && y.increment == 1 && !walk.exchanged;
-        let packed = contiguous && ((n as usize).is_multiple_of(pack) || n as usize >= MANY_PACKS * pack);
-        Self { precision, kind: Kind::of(formula), packed, rehearsal }
+    fn of(update: &Update, rehearsal: bool) -> Self {
+        Self { precision: update.precision, kind: Kind::of(update.formula), rehearsal }
     }
 
-    /// The packs that a thread has in flight.
+    /// The packs that a thread has in flight. One is quickest, unless little else is moving.
     fn depth(self) -> usize {
-        match (self.packed, self.kind) {
-            (true, Kind::Rotate) => 1,
-            (true, _) => 2,
-            (false, Kind::Rotate) => 2,
-            (false, _) => 4,
-        }
+        if self.rehearsal || matches!(self.kind, Kind::Scale) { 2 } else { 1 }
     }
 
     fn kernel(self) -> Instance<Arguments> {
-        let Self { precision, kind, packed, rehearsal } = self;
-        UPDATE.of(precision, [kind as usize, packed.into(), rehearsal.into(), THREADS, self.depth()])
+        UPDATE.of(self.precision, [self.kind as usize, self.rehearsal.into(), THREADS, self.depth()])
+    }
+
+    fn in_order(self) -> Instance<Arguments> {
+        IN_ORDER.of(self.precision, [self.kind as usize, THREADS])
     }
 
     fn grid(self, &Update { n, count, .. }: &Update) -> Grid {
-        let pack = if self.packed { PACK_BYTES / self.precision.bytes() } else { 1 };
-        Grid::new(((n as usize).div_ceil(pack) * count as usize).div_ceil(THREADS * self.depth()), THREADS)
+        let threads = (n as usize).div_ceil(self.depth() * PACK_BYTES / self.precision.bytes());
+        Grid::new((threads * count as usize).div_ceil(THREADS), THREADS)
     }
 }
 
@@ -104,16 +95,16 @@ impl Arguments {
             Formula::Rotate(given) => rotation = given,
             Formula::RotateEach(given) => rotations = given,
         }
-        Self { x, y, n, count, alpha: alpha.for_kernel(), rotations, rotation, exchanged: walk.exchanged, findings }
+        Self { x, y, n, count, alpha: alpha.for_kernel(), rotations, rotation, interleaved: walk.interleaved, findings }
     }
 }
 
 /// # Safety
 /// As for [`Update::run`].
 pub unsafe fn run(stream: &Stream, walk: &Walk) -> Result<()> {
-    let (update, plan) = (&walk.update, Plan::of(walk, false));
+    let (update, plan) = (&walk.update, Plan::of(&walk.update, false));
     let (kernel, grid) = match walk.in_order {
-        true => (in_order(plan), Grid::new((update.count as usize).div_ceil(THREADS), THREADS)),
+        true => (plan.in_order(), Grid::new((update.count as usize).div_ceil(THREADS), THREADS)),
         false => (plan.kernel(), plan.grid(update)),
     };
     // SAFETY: the grid covers the batch, for which the caller vouches.
@@ -125,7 +116,7 @@ pub unsafe fn run(stream: &Stream, walk: &Walk) -> Result<()> {
 /// # Safety
 /// As for [`Update::run`], and `findings` must have room for them.
 pub unsafe fn rehearse(backend: &Backend, stream: &Stream, walk: &Walk, findings: Address) -> Result<Findings> {
-    let (plan, mut found) = (Plan::of(walk, true), [Findings::NONE]);
+    let (plan, mut found) = (Plan::of(&walk.update, true), [Findings::NONE]);
     // SAFETY: the caller's promise is the same.
     unsafe {
         backend.fill(findings, 0, size_of::<Findings>())?;
@@ -135,20 +126,15 @@ pub unsafe fn rehearse(backend: &Backend, stream: &Stream, walk: &Walk, findings
     Ok(found[0])
 }
 
-fn in_order(plan: Plan) -> Instance<Arguments> {
-    IN_ORDER.of(plan.precision, [plan.kind as usize, THREADS])
-}
-
 pub fn sample_kernels() -> Vec<Variant> {
     let plans = [
-        (Precision::F16, Kind::Axpy, true, false),
-        (Precision::F16, Kind::Axpy, true, true),
-        (Precision::F32, Kind::Axpy, false, false),
-        (Precision::C64, Kind::Axpy, true, false),
-        (Precision::C32, Kind::Scale, true, true),
-        (Precision::F32, Kind::Rotate, true, false),
-        (Precision::F64, Kind::Rotate, false, true),
+        (Precision::F16, Kind::Axpy, false),
+        (Precision::F16, Kind::Axpy, true),
+        (Precision::C64, Kind::Axpy, false),
+        (Precision::C32, Kind::Scale, true),
+        (Precision::F32, Kind::Rotate, false),
+        (Precision::F64, Kind::Rotate, true),
     ];
-    let plans = plans.map(|(precision, kind, packed, rehearsal)| Plan { precision, kind, packed, rehearsal });
-    plans.map(Plan::kernel).into_iter().chain([in_order(plans[5])]).map(Variant::from).collect()
+    let plans @ [.., rotation] = plans.map(|(precision, kind, rehearsal)| Plan { precision, kind, rehearsal });
+    plans.map(Plan::kernel).into_iter().chain([rotation.in_order()]).map(Variant::from).collect()
 }

@@ -32,6 +32,7 @@ impl Formula {
         !matches!(self, Self::Scale(_))
     }
 
+    #[inline]
     fn writes_x(self) -> bool {
         matches!(self, Self::Rotate(_) | Self::RotateEach(_))
     }
@@ -56,8 +57,8 @@ pub struct Update {
 #[derive(Clone, Copy, Debug)]
 struct Walk {
     update: Update,
-    /// Whether members have become elements, and elements members.
-    exchanged: bool,
+    /// Whether neighbours in memory are in neighbouring members.
+    interleaved: bool,
     /// Whether all of a member's results go to one place, so that its elements must be taken in order.
     in_order: bool,
 }
@@ -67,9 +68,9 @@ impl Update {
     ///
     /// # Safety
     /// The operands must be as [`Handle::run`](hip_common::Handle::run) requires.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn run(&self, backend: &Backend) -> Result<()> {
-        let walk = self.walk(backend)?;
+        let walk = self.walk()?;
         // SAFETY: the caller's promise is the same.
         unsafe {
             match backend {
@@ -92,7 +93,7 @@ impl Update {
         let both = [Operand::vectors("x", self.x, self.n), Operand::vectors("y", self.y, self.n)];
         let alone = [Operand::vectors("x", self.y, self.n)];
         let (operands, slots) = if self.formula.reads_x() { (&both[..], 0..2) } else { (&alone[..], 1..2) };
-        let walk = self.walk(backend)?;
+        let walk = self.walk()?;
         // SAFETY: the caller vouches for the operands, and the driver for the memory of the findings.
         unsafe {
             if walk.in_order || (self.formula.reads_x() && self.x.origin.address == self.y.origin.address) {
@@ -109,8 +110,8 @@ impl Update {
         }
     }
 
-    #[inline]
-    fn walk(&self, backend: &Backend) -> Result<Walk> {
+    #[inline(always)]
+    fn walk(&self) -> Result<Walk> {
         let Self { formula, mut n, mut count, mut x, mut y, .. } = *self;
         let elements = n.checked_mul(count).ok_or_else(|| Error::overflow(format!("{count} vectors of {n}")))?;
         let in_order = n > 1 && (y.increment == 0 || (formula.writes_x() && x.increment == 0));
@@ -120,22 +121,21 @@ impl Update {
         }
         (x, y) = (x.at_first_element(n), y.at_first_element(n));
 
-        let mut exchanged = false;
-        if count > 1 && !in_order && x.origin.form != Form::Pointers && y.origin.form != Form::Pointers {
-            let interleaved = n == 1 || y.origin.stride.unsigned_abs() < y.increment.unsigned_abs();
-            // The CPU looks a rotation up once for a run of elements.
-            let can_exchange =
-                y.origin.stride != 0 && (formula.is_same_for_all() || matches!(backend, Backend::Gpu(_)));
-            if interleaved && can_exchange {
-                (n, count, x, y, exchanged) = (count, n, exchange(x), exchange(y), true);
+        let is_strided = count > 1 && !in_order && x.origin.form != Form::Pointers && y.origin.form != Form::Pointers;
+        let mut interleaved = is_strided
+            && y.origin.stride != 0
+            && (n == 1 || y.origin.stride.unsigned_abs() < y.increment.unsigned_abs());
+        if is_strided && formula.is_same_for_all() {
+            // Nothing then tells a member from an element.
+            if std::mem::take(&mut interleaved) {
+                (n, count, x, y) = (count, n, exchange(x), exchange(y));
             }
             let follows_on = |vectors: RawVectors| n.checked_mul(vectors.increment) == Some(vectors.origin.stride);
-            if formula.is_same_for_all() && follows_on(x) && follows_on(y) {
+            if follows_on(x) && follows_on(y) {
                 (n, count) = (elements, 1);
             }
         }
-        let exchanged = exchanged && !formula.is_same_for_all();
-        Ok(Walk { update: Self { n, count, x, y, ..*self }, exchanged, in_order })
+        Ok(Walk { update: Self { n, count, x, y, ..*self }, interleaved, in_order })
     }
 }
 
