@@ -8,7 +8,7 @@ use crate::measure::Effort;
 #[test]
 fn only_real_work_passes() -> Result<()> {
     let bench = Bench::new(Device::CPU, Effort::Once)?;
-    let rows = Spacing { order: Order::RowMajor, ld: Some(11), stride: Some(100) };
+    let rows = Spacing { order: Order::RowMajor, ld: Some(11), stride: Some(100), form: None };
     for routine in [Routine::Posv, Routine::Potrf, Routine::Potrs, Routine::Potri] {
         let packed = Problem::new(routine, Precision::C32, 9, 20);
         for problem in [packed, Problem { triangle: Upper, form: Form::Pointers, nrhs: 3, a: rows, b: rows, ..packed }]

@@ -12,10 +12,12 @@ pub struct Spacing {
     pub order: Order,
     pub ld: Option<usize>,
     pub stride: Option<usize>,
+    /// The operand's own form, where that is not the call's.
+    pub form: Option<Form>,
 }
 
 impl Spacing {
-    pub const PACKED: Self = Self { order: Order::ColumnMajor, ld: None, stride: None };
+    pub const PACKED: Self = Self { order: Order::ColumnMajor, ld: None, stride: None, form: None };
 }
 
 /// An operand's matrices, with nothing left to default.
@@ -30,7 +32,7 @@ pub struct Grid {
 
 impl Grid {
     pub fn new(form: Form, count: usize, spacing: Spacing, (rows, columns): (usize, usize)) -> Result<Self> {
-        let Spacing { order, ld, stride } = spacing;
+        let (Spacing { order, ld, stride, .. }, form) = (spacing, spacing.form.unwrap_or(form));
         let (length, lines) = if order == Order::ColumnMajor { (rows, columns) } else { (columns, rows) };
         let ld = ld.unwrap_or(length);
         ensure!(ld >= length, "a leading dimension of {ld} is less than {length}");
@@ -61,6 +63,13 @@ impl Grid {
         entry: impl Fn(usize, usize, usize) -> Option<T> + Sync,
     ) -> Result<Operand<T>> {
         let (junk, ld) = (T::narrow((-777.0).into()), self.ld.max(1));
+        let Placement { count, extent, stride, .. } = self.placement;
+        if (1..extent).contains(&stride) {
+            return self.generate_side_by_side(bench, &|member, row, column| {
+                let inside = member < count && row < self.rows && column < self.columns;
+                inside.then(|| entry(member, row, column)).flatten().unwrap_or(junk)
+            });
+        }
         Operand::generate(bench, self.placement, |member, first, piece| {
             let (mut place, mut line) = (first % ld, first / ld);
             for element in piece {
@@ -70,6 +79,28 @@ impl Grid {
                 (place, line) = if place + 1 == ld { (0, line + 1) } else { (place + 1, line) };
             }
         })
+    }
+
+    /// [`Self::generate`] for members that share their lines, as the blocks of one tall matrix do.
+    fn generate_side_by_side<T: Field>(
+        &self,
+        bench: &Bench,
+        entry: &(dyn Fn(usize, usize, usize) -> T + Sync),
+    ) -> Result<Operand<T>> {
+        let (Placement { count, stride, .. }, ld) = (self.placement, self.ld);
+        let (length, lines) = self.oriented((self.rows, self.columns));
+        let pitch = if count > 1 { stride } else { ld };
+        let fits = count < 2 || (stride >= length && (count - 1).saturating_mul(stride) <= ld - length);
+        ensure!(fits, "a stride of {stride} makes the members overlap");
+        let mut operand =
+            Operand::generate(bench, Placement::packed(Form::Strided, 1, ld * lines), |_, first, piece| {
+                for (element, index) in piece.iter_mut().zip(first..) {
+                    let (row, column) = self.oriented((index % ld % pitch, index / ld));
+                    *element = entry(index % ld / pitch, row, column);
+                }
+            })?;
+        operand.placement = self.placement;
+        Ok(operand)
     }
 
     /// The bytes of one pass over the whole batch, or over a triangle of each member.
@@ -87,6 +118,8 @@ impl Grid {
             (0..members).flat_map(|member| (0..lines).map(move |line| (member * stride + line * self.ld, line)));
         let bytes = |element: usize| element * precision.bytes();
         let ranges = starts.map(|(start, line)| bytes(start + used(line).start)..bytes(start + used(line).end));
-        if stride == 0 { sectors(ranges.take(lines)) } else { sectors(ranges) * count / members }
+        let mut ranges: Vec<_> = ranges.take(if stride == 0 { lines } else { usize::MAX }).collect();
+        ranges.sort_unstable_by_key(|range| range.start);
+        if stride == 0 { sectors(ranges) } else { sectors(ranges) * count / members }
     }
 }

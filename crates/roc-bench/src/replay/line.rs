@@ -194,11 +194,12 @@ impl Line {
 
     /// How the matrices `name`, such as `a`, lie in memory. A negative stride is timed as its mirror image.
     pub fn spacing(&self, name: &str) -> Result<Spacing> {
-        let (ld_flag, (_form, stride)) = (format!("--ld{name}"), self.placement(name)?);
+        let (ld_flag, (form, stride)) = (format!("--ld{name}"), self.placement(name)?);
         Ok(Spacing {
             order: self.letter(&format!("--order_{name}"), Order::ColumnMajor)?,
             ld: self.optional_size(&ld_flag)?,
             stride: stride.map(|stride| stride.unsigned_abs() as usize),
+            form: Some(form),
         })
     }
 }
