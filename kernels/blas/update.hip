@@ -41,7 +41,11 @@ template <class T, int KIND, bool REHEARSAL, int BLOCK, int DEPTH> struct Update
         const Vector<T> y = {call.y.origin.member(index), call.y.increment};
         const Vector<T> x = Rule::READS_X ? Vector<T>{call.x.origin.member(index), call.x.increment} : y;
         const Member member = {x, y, call.n, rule};
-        if (x.increment == 1 && y.increment == 1 && (u64(x.first) | u64(y.first)) % sizeof(Words) == 0) {
+        const bool is_contiguous = x.increment == 1 && y.increment == 1;
+        const bool is_aligned = (u64(x.first) | u64(y.first)) % sizeof(Words) == 0;
+        // A partial pack makes its wave wait for memory twice, so few waves may have one.
+        const bool has_few_partial = call.n % LENGTH == 0 || threads >= THREADS;
+        if (is_contiguous && is_aligned && has_few_partial) {
             return take_aligned(member, thread * LENGTH, threads * LENGTH);
         }
         u32 findings = 0;

@@ -27,7 +27,9 @@ const WORTH_ALIGNING: usize = 256;
 pub unsafe fn run<const REHEARSAL: bool>(walk: &Walk) -> Findings {
     let (update, findings) = (&walk.update, AtomicU32::new(0));
     let (n, count, bytes) = (update.n as usize, update.count as usize, 3 * update.precision.bytes());
-    let share = |positions| {
+    let share = |positions: Range<usize>| {
+        // Going through the shares backwards leaves the first in the cache, for the work that follows.
+        let positions = if REHEARSAL { n * count - positions.end..n * count - positions.start } else { positions };
         let found = with_simd(Share::<REHEARSAL> { update, positions });
         if REHEARSAL {
             findings.fetch_or(found.0, Ordering::Relaxed);

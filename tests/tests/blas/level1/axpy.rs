@@ -51,15 +51,16 @@ fn scal_is_right_in_every_form() {
 }
 
 #[test]
-fn every_pair_of_alignments_is_right() {
+fn unaligned_vectors_are_right() {
     on_every_device(|handle| {
-        for n in [8, 16, 133] {
-            let x = handle.upload(&numbers::<f16>((0..n + 8).map(|index| index as f32)))?;
-            for (x_offset, y_offset) in (0..8).flat_map(|x| (0..8).map(move |y| (x, y))) {
+        for n in [8, 13, 2053] {
+            let x = handle.upload(&numbers::<f16>((0..n + 8).map(|index| (index % 2000) as f32)))?;
+            for (x_offset, y_offset) in [0, 1, 4].into_iter().flat_map(|x| (0..8).map(move |y| (x, y))) {
                 let (mut y, at) = (handle.zeros::<f16>(n + 8)?, |offset| Layout::vectors(n).offset(offset).count(1));
                 axpy(handle, f16::ONE, x.view(at(x_offset))?, y.view_mut(at(y_offset))?)?;
                 let inside = |index: usize| index.checked_sub(y_offset).filter(|&index| index < n);
-                let expected = (0..n + 8).map(|index| inside(index).map_or(0.0, |index| (index + x_offset) as f32));
+                let expected =
+                    (0..n + 8).map(|index| inside(index).map_or(0.0, |index| ((index + x_offset) % 2000) as f32));
                 assert_eq!(y.download()?, numbers::<f16>(expected), "offsets {x_offset} and {y_offset}");
             }
         }

@@ -11,7 +11,7 @@ use roc_tests::*;
 
 /// Lengths with their batches: under and over a 16-byte pack, a block's share and a CPU thread's.
 fn shapes(handle: &Handle) -> Vec<(usize, usize)> {
-    let mut shapes = vec![(1, 1), (1, 7), (3, 5), (8, 1), (8, 33), (16, 70), (37, 3), (131, 5), (2051, 2)];
+    let mut shapes = vec![(1, 1), (1, 7), (3, 5), (8, 1), (8, 33), (16, 70), (37, 3), (131, 5), (4099, 2)];
     if !is_emulated(handle) {
         shapes.extend([(70_001, 3), (24, 5000)]);
     }
