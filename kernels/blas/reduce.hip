@@ -52,7 +52,9 @@ template <class R> DEVICE R masked(bool kept, R x) {
     using Word = Conditional<sizeof(R) == sizeof(u32), u32, u64>;
     return bit_cast<R>(bit_cast<Word>(x) & -Word(kept));
 }
-template <class R> DEVICE Complex<R> masked(bool kept, Complex<R> z) { return {masked(kept, z.re), masked(kept, z.im)}; }
+template <class R> DEVICE Complex<R> masked(bool kept, Complex<R> z) {
+    return {masked(kept, z.re), masked(kept, z.im)};
+}
 
 // A group of lanes sums one segment of one member. With several segments a member, their sums go to `partial`, and a
 // second launch, with `merges` set, takes those as its elements.
@@ -96,7 +98,7 @@ template <class T, int KIND, int BLOCK, int DEPTH> struct Reduce {
         const i64 first = segment * call.segment_length, end = smaller(first + call.segment_length, call.n);
         Sums sums = {};
         i64 start = first + lane;
-        const auto from_start = [&](Vector<const T> all) { return Vector<const T>{&all[start], group * all.increment}; };
+        const auto from_start = [&](auto all) { return Vector<const T>{&all[start], group * all.increment}; };
         // Whole turns have no test between their loads, so all of them are on their way at once.
         ROLLED for (; start + (DEPTH - 1) * group < end; start += DEPTH * group) {
             add_terms(sums, from_start(x), from_start(y), DEPTH);

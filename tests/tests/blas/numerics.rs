@@ -66,10 +66,16 @@ fn the_first_abnormal_element_is_named() {
                 Precision::F32 => 1e-38,
                 _ => 2e-308,
             };
-            let kinds = [(f64::NAN, Abnormality::NaN), (-f64::INFINITY, Abnormality::Infinite), (subnormal, Abnormality::Subnormal)];
+            let kinds = [
+                (f64::NAN, Abnormality::NaN),
+                (-f64::INFINITY, Abnormality::Infinite),
+                (subnormal, Abnormality::Subnormal),
+            ];
             let is_tried = !is_emulated(handle) || matches!(T::PRECISION, Precision::F32 | Precision::C64);
-            for (form, (value, kind)) in FORMS.into_iter().flat_map(|form| kinds.map(|kind| (form, kind))).filter(|_| is_tried) {
-                let abnormal = T::narrow(if T::PRECISION.is_complex() { Complex64::new(1.0, value) } else { value.into() });
+            let tried = FORMS.into_iter().flat_map(|form| kinds.map(|kind| (form, kind))).filter(|_| is_tried);
+            for (form, (value, kind)) in tried {
+                let (re, im) = if T::PRECISION.is_complex() { (1.0, value) } else { (value, 0.0) };
+                let abnormal = T::narrow(Complex64::new(re, im));
                 let (xs, mut ys) = (vec![numbers::<T>([2; 150]); count], vec![numbers::<T>([0; 150]); count]);
                 let (member, index) = (random.usize(..count - 1), [0, n - 1, random.usize(..n)][random.usize(..3)]);
                 (ys[member][index], ys[count - 1][7]) = (abnormal, abnormal);

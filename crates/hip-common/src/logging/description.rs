@@ -116,7 +116,7 @@ impl Description {
         Self { library, routine, bench_name, precision, letters, form, width, arguments: Vec::new() }
     }
 
-    /// Puts `letters` for the precision in the function's name: `X` for some of rocSPARSE's, `sc` for `scnrm2`, or none.
+    /// Spells the precision in the function's name another way: `X` for some of rocSPARSE's, `sc` for `scnrm2`.
     pub fn with_letters(self, letters: &str) -> Self {
         Self { letters: letters.into(), ..self }
     }

@@ -136,8 +136,9 @@ impl Strip {
         let (lowest, length) = (ends[0].min(ends[1]), ends[0].abs_diff(ends[1]) + 1);
         let indices = indices.take(if self.raw.increment == 0 { 1 } else { usize::MAX });
         with_scalar!(self.precision, T => {
+            let start = self.base.plus(lowest * size_of::<T>());
             // SAFETY: both ends are elements of the batch.
-            let span = unsafe { bench.handle.backend().read_vec::<T>(self.base.plus(lowest * size_of::<T>()), length) }?;
+            let span = unsafe { bench.handle.backend().read_vec::<T>(start, length) }?;
             Ok(indices.map(|index| span[self.place(member, index) - lowest].widen()).collect())
         })
     }

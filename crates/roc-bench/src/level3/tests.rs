@@ -8,7 +8,7 @@ use crate::measure::Effort;
 #[test]
 fn only_real_work_passes() -> Result<()> {
     let bench = Bench::new(Device::CPU, Effort::Once)?;
-    let rows = Spacing { order: Order::RowMajor, ld: Some(11), stride: Some(100) };
+    let rows = Spacing { order: Order::RowMajor, ld: Some(11), stride: Some(100), form: None };
     for routine in [Routine::Gemm, Routine::Syrk, Routine::Herk, Routine::Trsm] {
         let packed = Problem::new(routine, Precision::C32, 9, 20);
         let turned = if routine == Routine::Syrk { Operation::Transpose } else { Operation::ConjugateTranspose };

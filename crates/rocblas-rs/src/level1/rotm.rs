@@ -95,7 +95,7 @@ pub struct Rotm {
     pub y: RawVectors,
     /// The five numbers of each member's [rotation](Rotations).
     pub param: Origin,
-    /// Whether those, and an array of pointers to them, are in the host's memory. They are read before the call returns.
+    /// Whether those, and an array of pointers to them, are on the host. They are read before the call returns.
     pub param_on_host: bool,
     /// The members of the batch.
     pub count: i64,

@@ -41,7 +41,8 @@ fn each_case_stores_what_its_flag_uses() {
     on_every_device(|handle| {
         each_real!(T => {
             for form in FORMS {
-                assert_eq!(construct::<T>(handle, form, &cases.map(|(given, _)| given))?, cases.map(|(_, expected)| expected));
+                let results = construct::<T>(handle, form, &cases.map(|(given, _)| given))?;
+                assert_eq!(results, cases.map(|(_, expected)| expected));
             }
             Ok(())
         })
@@ -68,7 +69,8 @@ fn any_scale_gives_a_rotation_that_eliminates() {
             let mut number = |reach: i32| f64::from(1.0 + random.f32()) * 2_f64.powi(random.i32(-reach..reach));
             let members: Vec<_> = (0..300).map(|_| [number(reach), number(reach), -number(4), number(4)]).collect();
             let results = construct::<T>(handle, Form::Pointers, &members)?;
-            for ([d1, d2, x, y], [new_d1, new_d2, new_x, flag, h11, h21, h12, h22]) in members.into_iter().zip(results) {
+            for ([d1, d2, x, y], result) in members.into_iter().zip(results) {
+                let [new_d1, new_d2, new_x, flag, h11, h21, h12, h22] = result;
                 let (h11, h22) = if flag == 0.0 { (1.0, 1.0) } else { (h11, h22) };
                 let (h21, h12) = if flag == 1.0 { (-1.0, 1.0) } else { (h21, h12) };
                 // H takes (x, y) to (x', 0), and Hᵀ D' H is D.

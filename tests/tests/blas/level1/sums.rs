@@ -16,11 +16,13 @@ fn sums_are_right_in_every_form_in_either_memory() {
         each_field!(T => {
             let (mut random, zero) = (Random::new(6), wide(0.0));
             let long = [(Form::Pointers, 9001, 2, (1, -2)), (Form::Plain, 4500, 1, (1, 1))];
-            for (form, n, count, (incx, incy)) in cases(handle).into_iter().chain(long).filter(|_| is_tried::<T>(handle)) {
+            let tried = cases(handle).into_iter().chain(long).filter(|_| is_tried::<T>(handle));
+            for (form, n, count, (incx, incy)) in tried {
                 let (xs, ys) = (random.members::<T>(count, n), random.members::<T>(count, n));
                 let x = Operand::spaced(handle, form, n, incx, &xs)?;
                 let y = Operand::spaced(handle, form, n, incy, &ys)?;
-                let (mut plain, mut conjugated) = (vec![nan::<T>(); count + 1], handle.upload(&vec![nan::<T>(); count])?);
+                let mut plain = vec![nan::<T>(); count + 1];
+                let mut conjugated = handle.upload(&plain[..count])?;
                 let mut norms = vec![nan::<<T as Field>::Real>(); count];
                 dot(handle, x.view()?, y.view()?, &mut plain)?;
                 dotc(handle, x.view()?, y.view()?, &mut conjugated)?;
@@ -30,7 +32,7 @@ fn sums_are_right_in_every_form_in_either_memory() {
                 assert_same_bits(&plain[count..], &[nan()]);
                 let conjugated = conjugated.download()?;
                 for (member, (x, y)) in xs.iter().zip(&ys).enumerate() {
-                    let sum = |term: &dyn Fn(T, T) -> Wide| x.iter().zip(y).fold(zero, |sum, (&x, &y)| sum + term(x, y));
+                    let sum = |term: &dyn Fn(T, T) -> Wide| (0..n).fold(zero, |sum, at| sum + term(x[at], y[at]));
                     let size = magnitude(sum(&|x, y| wide(magnitude(wide(x) * wide(y)))));
                     let allowed = 2.0 * epsilon::<T>() + (n as f64).sqrt() * epsilon::<f64>();
                     assert!(magnitude(wide(plain[member]) - sum(&|x, y| wide(x) * wide(y))) <= allowed * size);
