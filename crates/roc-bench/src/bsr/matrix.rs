@@ -102,10 +102,10 @@ impl<T: Field> Matrix<T> {
         (8.0 + 2.0 * (longest as f64).sqrt()) * epsilon(T::PRECISION)
     }
 
-    /// Whether a block row is among those checked, which include the last.
+    /// Whether a block row is among those checked: the last, and others an odd step apart, since patterns alternate.
     pub fn is_checked(&self, block_row: usize) -> bool {
         let height = self.pattern().height();
-        (height - 1 - block_row).is_multiple_of(height.div_ceil(CHECKED_ROWS))
+        (height - 1 - block_row).is_multiple_of(height.div_ceil(CHECKED_ROWS) | 1)
     }
 
     /// The block row, the block column and the number of each block.

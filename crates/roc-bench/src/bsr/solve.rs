@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use faer::sparse::linalg::triangular_solve as faer_solve;
 use faer::sparse::{SparseColMatRef, SymbolicSparseColMatRef};
 use faer::{Conj, MatMut, Par};
@@ -12,7 +12,7 @@ use rocsparse_rs::{Pivots, Plan, bsrsm, bsrsm_analysis};
 
 use super::cusparse::{Call, Cusparse, POLICIES};
 use super::matrix::{Matrix, Residual, Scalars};
-use super::{Problem, discard, random_buffer};
+use super::{Problem, Source, discard, random_buffer};
 use crate::measure::{Bench, Measurement, Noise, Timing, worse};
 
 /// A problem with its right sides.
@@ -97,6 +97,9 @@ pub fn measure<T: Field>(bench: &Bench, problem: &Problem, matrix: &Matrix<T>) -
     let blocks = matrix.blocks().filter(|&(row, column, _)| system.is_in_triangle(row, column)).count();
     let bytes = matrix.bytes(blocks) + 2 * x.len() * size_of::<T>();
     let mut measurement = Measurement::new(Timing { us, error: system.error(&x)? }, matrix.tolerance(), bytes);
+    // Unlike a generated triangle, a file's need not be dominant, and its solution can grow past any range.
+    let overflows = matches!(problem.source, Source::File { .. }) && measurement.ours.error.is_nan();
+    ensure!(!overflows, "the solution is not finite: this triangle may amplify random right sides past the range");
     if !problem.is_plain() || x.is_empty() {
         return Ok(measurement);
     }
