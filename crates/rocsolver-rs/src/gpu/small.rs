@@ -22,7 +22,7 @@ fn class_of(n: usize) -> (usize, usize) {
 fn lanes(precision: Precision, class: usize) -> Option<usize> {
     let up_to: &[(usize, usize)] = match precision {
         Precision::F32 => &[(4, 1), (8, 2), (12, 4), (32, 8), (80, 16), (120, 32)],
-        Precision::F64 => &[(4, 2), (12, 4), (32, 8), (64, 16), (88, 32)],
+        Precision::F64 => &[(4, 2), (12, 4), (24, 8), (64, 16), (88, 32)],
         Precision::C32 => &[(4, 2), (12, 4), (24, 8), (48, 16), (104, 32)],
         _ => &[(4, 2), (12, 4), (24, 8), (48, 16)],
     };
@@ -66,7 +66,7 @@ fn shared_percent(problem: &Problem, class: usize, target: &Target) -> u8 {
     let only_factoring = problem.routine.factors() && problem.nrhs <= 1 && !problem.precision.is_complex();
     let kibibytes = match class * problem.precision.bytes() {
         ..=96 if only_factoring => 64,
-        ..=192 if only_factoring => 100,
+        ..=192 if only_factoring && class <= 32 => 100,
         ..=256 => 132,
         _ if class <= 80 => 164,
         _ => 228,
