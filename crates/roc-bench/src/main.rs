@@ -1,6 +1,7 @@
 //! `roc-bench`: a tour of the libraries, and their speed beside the best peers.
 
 mod bsr;
+mod chart;
 mod cholesky;
 mod compare;
 mod devices;
@@ -11,6 +12,7 @@ mod measure;
 mod peers;
 mod replay;
 mod startup;
+mod sweep;
 mod tour;
 
 use std::process::ExitCode;
@@ -52,12 +54,16 @@ enum Command {
     Devices,
     /// Time our routines beside the fastest peer and the memory floor
     Compare(compare::Arguments),
+    /// Draw the results of `compare --json` as SVG, on standard output
+    Chart(chart::Arguments),
     /// Time posv, potrf or potrs at any shapes; lists such as `-n 8,16` give every combination
     Cholesky(cholesky::command::Arguments),
     /// Time a block-sparse routine on Matrix Market files or generated patterns
     Bsr(bsr::command::Arguments),
     /// Time every call in a log of the bench layer, and rank them by total time
     Replay(replay::log::Arguments),
+    /// Check random shapes of every routine, and list those that do worst beside their peer
+    Sweep(sweep::Arguments),
     /// Time a new process's first answer, with an empty kernel cache and a warm one
     Startup(startup::Arguments),
 }
@@ -71,8 +77,10 @@ fn main() -> ExitCode {
             Command::Tour => tour::run(),
             Command::Devices => devices::run(),
             Command::Compare(arguments) => compare::run(&arguments),
+            Command::Chart(arguments) => chart::run(&arguments),
             Command::Cholesky(arguments) => cholesky::command::run(&arguments),
             Command::Bsr(arguments) => bsr::command::run(&arguments),
+            Command::Sweep(arguments) => sweep::run(&arguments),
             Command::Startup(arguments) => startup::run(&arguments),
             Command::Replay(arguments) => replay::log::run(&arguments),
         }

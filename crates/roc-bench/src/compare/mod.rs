@@ -13,6 +13,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 use hip_common::Device;
 use indicatif::{ProgressBar, ProgressStyle};
 use table::Row;
+pub use table::geometric_mean;
 
 use crate::measure::{Bench, Case, Effort};
 use crate::{bsr, cholesky, gtsv, level1, level3};

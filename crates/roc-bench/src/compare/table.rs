@@ -75,6 +75,10 @@ pub fn heading(name: &str, band: Option<&Band>) -> String {
     format!("\n{name}{}\n{columns}", band.map(|band| format!(": {}", band.about)).unwrap_or_default())
 }
 
+pub fn geometric_mean(speeds: &[f64]) -> f64 {
+    (speeds.iter().map(|speed| speed.ln()).sum::<f64>() / speeds.len() as f64).exp()
+}
+
 /// A band's figure beside its target, from the rows whose answers were right.
 pub fn verdict(band: &Band, device: Device, rows: &[Row]) -> String {
     let target = band.target;
@@ -83,7 +87,7 @@ pub fn verdict(band: &Band, device: Device, rows: &[Row]) -> String {
         let cause = if rows.is_empty() { "no case was right" } else { "the peer is absent" };
         return format!("unmeasured, since {cause}; target {target}");
     };
-    let mean = (speeds.iter().map(|speed| speed.ln()).sum::<f64>() / speeds.len() as f64).exp();
+    let mean = geometric_mean(&speeds);
     let worst = speeds.iter().copied().fold(f64::INFINITY, f64::min);
     let all = (band.cases)().len();
     let outcome = if device.is_gpu() == band.is_for_cpu() {

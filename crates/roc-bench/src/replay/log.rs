@@ -109,7 +109,7 @@ fn time(bench: &Bench, command: &str) -> Result<f64> {
     Ok(measurement.ours.us)
 }
 
-pub(super) fn parse(command: &str) -> Result<Line> {
+pub fn parse(command: &str) -> Result<Line> {
     let words: Vec<_> = command.split_whitespace().collect();
     let line = match words[..] {
         [name, ref flags @ ..] if program(name).is_some() || name.ends_with("roc-bench") => {
