@@ -54,7 +54,7 @@ pub mod prelude {
     pub use crate::report::{Failure, Report};
     pub use crate::scalar::{Field, Precision, Real, Scalar};
     pub use crate::view::{
-        Batch, Coefficient, Layout, Line, Matrices, MatricesMut, Rectangle, Shape, Storage, StorageMut, Vectors,
-        VectorsMut,
+        Batch, Coefficient, Layout, Line, Matrices, MatricesMut, Rectangle, Shape, StagedBatch, Storage, StorageMut,
+        Vectors, VectorsMut,
     };
 }

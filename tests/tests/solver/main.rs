@@ -1,5 +1,6 @@
 //! rocsolver-rs on every device.
 
 mod cholesky;
+mod foreign;
 mod inverse;
 mod traces;

@@ -14,10 +14,10 @@ use crate::{Error, Handle, Order, Result};
 /// It is made by the methods of [`Storage`](super::Storage) and [`StorageMut`](super::StorageMut), which check it.
 #[derive(Clone, Copy, Debug)]
 pub struct Batch<Borrow, S> {
-    origin: Origin,
-    shape: S,
+    pub(super) origin: Origin,
+    pub(super) shape: S,
     count: Option<usize>,
-    home: Home,
+    pub(super) home: Home,
     borrow: PhantomData<Borrow>,
 }
 
@@ -64,7 +64,7 @@ impl<T, Borrow: Deref<Target = [T]>, S: Shape> Batch<Borrow, S> {
         Ok((front, back))
     }
 
-    fn borrowed_as<Other>(&self) -> Batch<Other, S> {
+    pub(super) fn borrowed_as<Other>(&self) -> Batch<Other, S> {
         self.reshaped(self.shape)
     }
 

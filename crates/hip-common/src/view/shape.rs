@@ -18,6 +18,9 @@ pub(super) mod sealed {
 
         /// The stride of members that follow each other without a gap.
         fn packed_stride(&self) -> Option<usize>;
+
+        /// The same elements in the same order, with no gaps between them.
+        fn packed(&self) -> Self;
     }
 }
 
@@ -55,6 +58,10 @@ impl sealed::Axes for Line {
             self.length.checked_mul(self.increment.unsigned_abs())
         }
     }
+
+    fn packed(&self) -> Self {
+        Self { increment: if self.increment < 0 { -1 } else { 1 }, ..*self }
+    }
 }
 
 impl fmt::Display for Line {
@@ -87,6 +94,10 @@ impl sealed::Axes for Rectangle {
 
     fn packed_stride(&self) -> Option<usize> {
         self.ld().checked_mul(self.lines().1)
+    }
+
+    fn packed(&self) -> Self {
+        Self { ld: None, ..*self }
     }
 }
 

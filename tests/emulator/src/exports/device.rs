@@ -42,6 +42,7 @@ export! {
     call [Nvidia cuDevicePrimaryCtxRetain] (context: *mut usize, device: i32) |vendor| {
         *context = FIRST_CONTEXT + vendor.card(device)?.ordinal as usize
     };
+    certain [Nvidia cuDevicePrimaryCtxRelease_v2] (device: i32) |vendor| _ = vendor.card(device)?;
     call [Nvidia cuCtxGetId] (context: usize, id: *mut u64) |_| *id = card_of(context)? as u64 + 1;
     certain [Nvidia cuCtxGetCurrent] (context: *mut usize) |_| {
         *context = CUDA_CONTEXT.get().map_or(0, |ordinal| FIRST_CONTEXT + ordinal as usize)
