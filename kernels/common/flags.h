@@ -4,6 +4,11 @@
 
 enum class Scope { BLOCK, GPU };
 
+#if ROC_GCN
+template <Scope SCOPE>
+constexpr int HIP_SCOPE = SCOPE == Scope::BLOCK ? __HIP_MEMORY_SCOPE_WORKGROUP : __HIP_MEMORY_SCOPE_AGENT;
+#endif
+
 // Every spin-wait calls this. Without the sleep, waves that poll can starve the one they wait for.
 // A wave that polls global memory may pass 0, since each load stalls it for long enough.
 DEVICE void pause(u32 nanoseconds) {
@@ -21,11 +26,12 @@ DEVICE void pause(u32 nanoseconds) {
 template <Scope SCOPE> DEVICE i32 load_acquire(const i32* flag) {
 #if ROC_PTX
     i32 value;
-    if constexpr (SCOPE == Scope::BLOCK) asm volatile("atom.acquire.cta.or.b32 %0, [%1], 0;" : "=r"(value) : "l"(flag) : "memory");
+    if constexpr (SCOPE == Scope::BLOCK)
+        asm volatile("atom.acquire.cta.or.b32 %0, [%1], 0;" : "=r"(value) : "l"(flag) : "memory");
     else asm volatile("ld.acquire.gpu.s32 %0, [%1];" : "=r"(value) : "l"(flag) : "memory");
     return value;
 #elif ROC_GCN
-    return __hip_atomic_load(flag, __ATOMIC_ACQUIRE, SCOPE == Scope::BLOCK ? __HIP_MEMORY_SCOPE_WORKGROUP : __HIP_MEMORY_SCOPE_AGENT);
+    return __hip_atomic_load(flag, __ATOMIC_ACQUIRE, HIP_SCOPE<SCOPE>);
 #else
     return __atomic_load_n(flag, __ATOMIC_ACQUIRE);
 #endif
@@ -33,10 +39,11 @@ template <Scope SCOPE> DEVICE i32 load_acquire(const i32* flag) {
 
 template <Scope SCOPE> DEVICE void store_release(i32* flag, i32 value) {
 #if ROC_PTX
-    if constexpr (SCOPE == Scope::BLOCK) asm volatile("{ .reg .b32 old; atom.release.cta.exch.b32 old, [%0], %1; }" : : "l"(flag), "r"(value) : "memory");
+    if constexpr (SCOPE == Scope::BLOCK)
+        asm volatile("{ .reg .b32 old; atom.release.cta.exch.b32 old, [%0], %1; }" : : "l"(flag), "r"(value) : "memory");
     else asm volatile("st.release.gpu.s32 [%0], %1;" : : "l"(flag), "r"(value) : "memory");
 #elif ROC_GCN
-    __hip_atomic_store(flag, value, __ATOMIC_RELEASE, SCOPE == Scope::BLOCK ? __HIP_MEMORY_SCOPE_WORKGROUP : __HIP_MEMORY_SCOPE_AGENT);
+    __hip_atomic_store(flag, value, __ATOMIC_RELEASE, HIP_SCOPE<SCOPE>);
 #else
     __atomic_store_n(flag, value, __ATOMIC_RELEASE);
 #endif

@@ -72,7 +72,7 @@ template <class T> DEVICE T* in_global_memory(T* pointer) {
 // A kernel is a class template, which the host instantiates through this macro. It has:
 //   Arguments              the twin of a `#[repr(C)]` struct
 //   THREADS, RESIDENT      the most threads in a block; the blocks wanted on a multiprocessor (the register budget)
-//   run(arguments, block)  `block` replaces blockIdx and gridDim: a grid too large for the device takes several launches
+//   run(arguments, block)  `block` replaces blockIdx and gridDim: a grid that is too large takes several launches
 #define ENTRY(name, argument_bytes, ...)                                                                        \
     using Entry = __VA_ARGS__;                                                                                  \
     static_assert(sizeof(Entry::Arguments) == argument_bytes, "the host lays the arguments out differently");   \

@@ -13,7 +13,9 @@ template <class R> struct Complex {
     friend DEVICE Complex operator-(Complex z) { return {-z.re, -z.im}; }
     friend DEVICE Complex operator+(Complex a, Complex b) { return {a.re + b.re, a.im + b.im}; }
     friend DEVICE Complex operator-(Complex a, Complex b) { return {a.re - b.re, a.im - b.im}; }
-    friend DEVICE Complex operator*(Complex a, Complex b) { return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re}; }
+    friend DEVICE Complex operator*(Complex a, Complex b) {
+        return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+    }
     friend DEVICE Complex operator*(Complex z, R scale) { return {z.re * scale, z.im * scale}; }
     friend DEVICE Complex operator*(R scale, Complex z) { return z * scale; }
     friend DEVICE bool operator==(Complex a, Complex b) { return a.re == b.re && a.im == b.im; }
@@ -44,7 +46,8 @@ template <class T> DEVICE T conjugate_if(bool wanted, T x) { return wanted ? con
 DEVICE float multiply_add(float a, float b, float c) { return fmaf(a, b, c); }
 DEVICE double multiply_add(double a, double b, double c) { return fma(a, b, c); }
 template <class R> DEVICE Complex<R> multiply_add(Complex<R> a, Complex<R> b, Complex<R> c) {
-    return {multiply_add(a.re, b.re, multiply_add(-a.im, b.im, c.re)), multiply_add(a.re, b.im, multiply_add(a.im, b.re, c.im))};
+    return {multiply_add(a.re, b.re, multiply_add(-a.im, b.im, c.re)),
+            multiply_add(a.re, b.im, multiply_add(a.im, b.re, c.im))};
 }
 
 // 1 / sqrt(x) to at least 20 bits, for an x that is not subnormal.

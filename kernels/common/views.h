@@ -12,7 +12,8 @@ template <class T> struct Origin {
     Form form;
 
     DEVICE T* member(i64 index) const {
-        T* first = form == Form::POINTERS ? static_cast<T* const*>(address)[index] : static_cast<T*>(address) + index * stride;
+        T* first = form == Form::POINTERS ? static_cast<T* const*>(address)[index]
+                                          : static_cast<T*>(address) + index * stride;
         return in_global_memory(first + offset);
     }
 };

@@ -10,7 +10,9 @@ DEVICE int wave_lane() { return threadIdx.x % WAVE; }
 constexpr u32 ALL_LANES = ~0u;
 
 // The value held by `lane` of this thread's group of `width` lanes.
-template <class T> DEVICE T from_lane(T value, int lane, int width = WAVE) { return __shfl_sync(ALL_LANES, value, lane, width); }
+template <class T> DEVICE T from_lane(T value, int lane, int width = WAVE) {
+    return __shfl_sync(ALL_LANES, value, lane, width);
+}
 template <class T> DEVICE T from_lane_xor(T value, int bits) { return __shfl_xor_sync(ALL_LANES, value, bits); }
 DEVICE u64 wave_ballot(bool vote) { return __ballot_sync(ALL_LANES, vote); }
 DEVICE bool wave_any(bool vote) { return __any_sync(ALL_LANES, vote); }

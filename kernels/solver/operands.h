@@ -46,7 +46,8 @@ template <class T, int DIRECTION> struct Sides {
     }
     DEVICE bool has(int side, int equation) const { return (side < count) & (DIRECTION * equation >= padding); }
     DEVICE Sides from(int side, int equation) const {
-        return {&at(side, equation), side_step, equation_step, count - side, padding - DIRECTION * equation, conjugates};
+        const int padding_left = padding - DIRECTION * equation;
+        return {&at(side, equation), side_step, equation_step, count - side, padding_left, conjugates};
     }
     DEVICE bool conjugated() const { return conjugates; }
 
@@ -62,7 +63,8 @@ template <class Operand> DEVICE auto load_element(const Operand& from, int row, 
     return conjugate_if(from.conjugated(), (wanted & from.has(row, column)) ? from.at(row, column) : T(0));
 }
 
-template <class Operand, class T> DEVICE void store_element(const Operand& to, int row, int column, T value, bool wanted) {
+template <class Operand, class T>
+DEVICE void store_element(const Operand& to, int row, int column, T value, bool wanted) {
     if (wanted & to.has(row, column)) to.at(row, column) = conjugate_if(to.conjugated(), value);
 }
 

@@ -29,7 +29,9 @@ template <class T, int N, int WIDTH, int LANES, int SIDES> struct Packed {
         const int panel = index / STRIPS;
         return packs + (start(panel) + int(index % STRIPS) * height(panel) - panel * WIDTH);
     }
-    DEVICE T* address(int row, u32 column) { return reinterpret_cast<T*>(strip(column / STRIP) + row) + column % STRIP; }
+    DEVICE T* address(int row, u32 column) {
+        return reinterpret_cast<T*>(strip(column / STRIP) + row) + column % STRIP;
+    }
     DEVICE T& operator()(int row, u32 column) { return *address(row, column); }
     DEVICE T* side(int column) { return reinterpret_cast<T*>(packs + start(N / WIDTH)) + column * N; }
 
@@ -125,7 +127,9 @@ template <class T, int MEMBERS, int LINES, int LENGTH, int LONGEST_RUN> struct P
             } else {
                 // All the reads go first, or each store would wait for its own.
                 for_each_element([](R& value, R* shared, R*, bool wanted) { if (wanted) value = *shared; });
-                for_each_element([](R& value, R*, R* global, bool wanted) { if (wanted) store_streaming(global, value); });
+                for_each_element([](R& value, R*, R* global, bool wanted) {
+                    if (wanted) store_streaming(global, value);
+                });
             }
             UNROLL for (int round = 0; round < ROUNDS; round++) global[round] += DEPTH * line_step * PARTS;
         }

@@ -4,7 +4,8 @@
 // once. A lane has the rows LANES apart from its own, which are its slots. Rows from n to N are those of an identity.
 #include "solver/packed.h"
 
-// Orders from LEAST_N to N are served, and WIDTH is the columns of a panel. SIDES right sides are solved together, or none for potrf.
+// It serves the orders from LEAST_N to N, in panels of WIDTH columns. SIDES right sides are solved together; potrf has
+// none. FACTORS is false for potrs.
 template <class T, int N, int WIDTH, int LANES, int FACTORS, int SIDES, int ORDER, int LEAST_N> struct Small {
     using Arguments = Problem<T>;
     using R = Real<T>;
@@ -13,8 +14,8 @@ template <class T, int N, int WIDTH, int LANES, int FACTORS, int SIDES, int ORDE
     static constexpr int MEMBERS = WAVE / LANES, SLOTS = divide_up(N, LANES);
 
     static constexpr bool BY_COLUMNS = Order(ORDER) == Order::COLUMN_MAJOR;
-    // Where a group's rows are whole sectors of memory, each panel goes out from the registers that made it.
-    static constexpr bool STORES_PANELS = BY_COLUMNS && !IS_COMPLEX<T> && LANES >= 8 && N > 8;
+    // Where a group's rows are long runs of memory, each panel goes out from the registers that made it.
+    static constexpr bool STORES_PANELS = BY_COLUMNS && !IS_COMPLEX<T> && LANES >= 16;
     // No more registers are given up than for the blocks that shared memory has room for.
     static constexpr int FITTING = (228 << 10) / (MEMBERS * sizeof(System) + 1024);
     static constexpr int THREADS = WAVE, RESIDENT = smaller(N <= 8 && SIDES <= 1 ? 32 : 16, FITTING);
@@ -69,7 +70,8 @@ template <class T, int N, int WIDTH, int LANES, int FACTORS, int SIDES, int ORDE
             };
             const ColumnsRegion<LEAST_N> columns{problem.n, int(smaller(problem.nrhs - first_side, i64(SIDES)))};
             const i64 down = problem.b_step_down(), across = problem.b_step_across();
-            Patches<T, MEMBERS, SIDES, N, 32>::template move<MOVE>(b + first_side * across, down, across, columns, place);
+            T* const first = b + first_side * across;
+            Patches<T, MEMBERS, SIDES, N, 32>::template move<MOVE>(first, down, across, columns, place);
         }
     }
 
@@ -158,7 +160,8 @@ template <class T, int N, int WIDTH, int LANES, int FACTORS, int SIDES, int ORDE
     template <int LEFT> DEVICE void store_panel(const T (&entries)[LEFT][WIDTH], Matrix<T> own, int rows) {
         UNROLL for (int column = 0; column < WIDTH; column++) UNROLL for (int slot = 0; slot < LEFT; slot++) {
             const bool exists = (slot + 1 < LEFT && N - LEAST_N < WIDTH) || row_in(slot) < rows;
-            if (exists & (slot > 0 || lane >= column)) store_streaming(&own(slot * LANES, column), entries[slot][column]);
+            if (exists & (slot > 0 || lane >= column))
+                store_streaming(&own(slot * LANES, column), entries[slot][column]);
         }
     }
 
@@ -175,7 +178,7 @@ template <class T, int N, int WIDTH, int LANES, int FACTORS, int SIDES, int ORDE
 
     // ---- Solving ----
 
-    // A substitution takes STEP unknowns at a time. The steps of a stage have theirs in the same slots, so they share code.
+    // A substitution takes STEP unknowns at a time. The steps of a stage use the same slots, so they share code.
     static constexpr int STEP = SIDES == 1 ? (N <= 32 || N > 64 ? WIDTH : 4) : System::STRIP, STEPS = N / STEP;
     static constexpr int STAGE_SLOTS = divide_up(STEP, LANES), STAGE_STEPS = divide_up(LANES, STEP);
     static constexpr int STAGES = divide_up(STEPS, STAGE_STEPS);

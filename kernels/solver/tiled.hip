@@ -124,7 +124,8 @@ template <class T, int TILES, int RAGGED, int FACTORS, int SIDES, int ORDER> str
                 publish(finished[row], column + 1);
             } else if (row < blocks) {
                 auto await_both = [&](int earlier) { await_own(earlier), await_common(earlier); };
-                Jobs::template solve<TILES>(a, row * SIZE, a, a.padding, column, await_both, [&] { await_common(column); });
+                auto await_diagonal = [&] { await_common(column); };
+                Jobs::template solve<TILES>(a, row * SIZE, a, a.padding, column, await_both, await_diagonal);
                 publish(finished[row], column + 1);
             } else if constexpr (RIDES) {
                 substitute(sides(0, 1), a, a.padding, column, 0, await_common);
@@ -141,7 +142,8 @@ template <class T, int TILES, int RAGGED, int FACTORS, int SIDES, int ORDER> str
 
     // One block of a substitution. `shared.solved` counts on from `before`, so that it never needs a reset.
     template <class Rows, class Triangle, class AwaitFactor>
-    DEVICE void substitute(const Rows& x, const Triangle& l, int padding, int block, int before, AwaitFactor await_factor) {
+    DEVICE void substitute(const Rows& x, const Triangle& l, int padding, int block, int before,
+                           AwaitFactor await_factor) {
         auto await_both = [&](int earlier) { await(shared.solved, before + earlier + 1), await_factor(earlier); };
         auto await_diagonal = [&] { await_factor(block); };
         if constexpr (SIDES == 1) Jobs::solve_row(x, l, padding, block, await_both, await_diagonal);
@@ -153,7 +155,8 @@ template <class T, int TILES, int RAGGED, int FACTORS, int SIDES, int ORDER> str
         int before = RIDES ? blocks : 0;
         auto pass = [&](const auto& x, const auto& l, int padding) {
             __syncthreads();
-            ROLLED for (int block = wave; block < blocks; block += waves()) substitute(x, l, padding, block, before, [](int) {});
+            ROLLED for (int block = wave; block < blocks; block += waves())
+                substitute(x, l, padding, block, before, [](int) {});
             before += blocks;
         };
         ROLLED for (i64 first = 0; first < (SIDES == 1 ? 1 : problem.nrhs); first += SIDES) {

@@ -1,16 +1,6 @@
-// Single entries of a block-sparse problem: fetching them, and dividing by them.
+// Dividing by the entries of a block-sparse problem.
 #pragma once
 #include "common/memory.h"
-
-// `start_copy` for any scalar. A complex one is aligned only as its parts are.
-template <class T> DEVICE void start_entry_copy(T* shared, const T* global) {
-    if constexpr (IS_COMPLEX<T>) {
-        start_copy(&shared->re, &global->re);
-        start_copy(&shared->im, &global->im);
-    } else {
-        start_copy(shared, global);
-    }
-}
 
 // Division by a pivot, prepared ahead so that it costs two multiplications. A zero pivot acts as one.
 template <class T> struct Divisor {

@@ -56,7 +56,7 @@ template <class T, int FIXED_SIZE, int ROW_MAJOR, int WAVES> struct Factor {
     }
 
     DEVICE void factor() {
-        for (i32 entry = lane; entry < cached * area; entry += WAVE) start_entry_copy(room + entry, home + entry);
+        for (i32 entry = lane; entry < cached * area; entry += WAVE) start_copy(room + entry, home + entry);
         const i32 links = row.diagonal != ABSENT ? row.diagonal - first : first_not_below(columns, length, row.index);
         for (i32 batch = 0; batch < links; batch += WAVE) {
             // The lanes look up the linked rows together, to spare each link two trips to memory.
@@ -139,7 +139,7 @@ template <class T, int FIXED_SIZE, int ROW_MAJOR, int WAVES> struct Factor {
         const bool staged = matrix.source_room > 0;
         wave_sync();
         for (i32 entry = begin * area + lane; staged && entry < end * area; entry += WAVE) {
-            start_entry_copy(sources + entry, block(matrix.blocks, queue[entry / area].source).first + entry % area);
+            start_copy(sources + entry, block(matrix.blocks, queue[entry / area].source).first + entry % area);
         }
         finish_copies();
         wave_sync();

@@ -47,7 +47,7 @@ template <class T, int TILE, bool SPLIT, int WIDTH, int TEAM, int TEAMS> struct 
 
     DEVICE void fetch_right_sides(Cell& cell) const {
         for_entries(system.b, [&](int down, int across, const T* place, bool exists) {
-            if (exists) start_entry_copy(&cell[down][across], place);
+            if (exists) start_copy(&cell[down][across], place);
             else cell[down][across] = T(0);
         });
     }
@@ -75,7 +75,7 @@ template <class T, int TILE, bool SPLIT, int WIDTH, int TEAM, int TEAMS> struct 
         for_lines<TILE, TILE, LANES>(copier, [&](i32 line, i32 along) {
             T* place = system.by_rows ? &tile[along][line] : &tile[line][along];
             if (SPLIT && (first_line + line >= size || first_along + along >= size)) *place = T(0);
-            else start_entry_copy(place, origin + direction * ((first_line + line) * size + first_along + along));
+            else start_copy(place, origin + direction * ((first_line + line) * size + first_along + along));
         });
     }
 
