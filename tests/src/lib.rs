@@ -35,7 +35,7 @@ pub use hip_common::prelude::*;
 pub use hip_common::raw::Form;
 pub use log::{Log, redacted};
 pub use operand::{FORMS, Operand};
-pub use reference::{Dense, Quad, Wide, assert_close, assert_same_bits, epsilon, magnitude, rounded, wide};
+pub use reference::{Dense, Quad, Wide, assert_close, assert_same_bits, epsilon, largest, magnitude, rounded, wide};
 pub use refusal::assert_refused;
 
 /// Evaluates a `Result<()>` with `T` as each of the listed types, up to the first error.

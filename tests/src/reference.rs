@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut, Mul, Sub};
 
-use hip_common::{Complex, Complex64, Precision, Scalar, f16};
+use hip_common::{Complex, Complex64, Scalar};
 pub use qd::Quad;
 
 /// A complex double-double, which holds any scalar exactly. It has the usual operators and `conj`.
@@ -26,16 +26,12 @@ pub fn magnitude(value: Wide) -> f64 {
 
 /// The distance from 1 to the next number.
 pub fn epsilon<T: Scalar>() -> f64 {
-    match T::PRECISION.real() {
-        Precision::F16 => f16::EPSILON.into(),
-        Precision::F32 => f32::EPSILON.into(),
-        _ => f64::EPSILON,
-    }
+    T::PRECISION.epsilon()
 }
 
-/// Unlike `f64::max`, this keeps a NaN.
-fn largest(values: impl Iterator<Item = f64>) -> f64 {
-    values.map(f64::abs).max_by(f64::total_cmp).unwrap_or(0.0)
+/// The greatest size. Unlike `f64::max`, this keeps a NaN.
+pub fn largest(values: impl IntoIterator<Item = f64>) -> f64 {
+    values.into_iter().map(f64::abs).max_by(f64::total_cmp).unwrap_or(0.0)
 }
 
 /// Asserts that each element is within `tolerance` times the largest expected one. NaN is never close.

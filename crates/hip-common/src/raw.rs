@@ -154,9 +154,8 @@ impl RawVectors {
     /// As for [`Origin::member`].
     #[inline(always)]
     pub unsafe fn member<T>(&self, index: usize, length: usize) -> *mut T {
-        let start = (1 - length as isize).wrapping_mul(self.increment.min(0) as isize);
         // SAFETY: the caller's promise is the same.
-        unsafe { self.origin.member::<T>(index) }.wrapping_offset(start)
+        unsafe { self.at_first_element(length as i64).origin.member(index) }
     }
 }
 

@@ -74,6 +74,15 @@ impl Precision {
             Self::C64 => "Complex<double>",
         }
     }
+
+    /// The distance from 1 to the next number.
+    pub fn epsilon(self) -> f64 {
+        match self.real() {
+            Self::F16 => f16::EPSILON.into(),
+            Self::F32 => f32::EPSILON.into(),
+            _ => f64::EPSILON,
+        }
+    }
 }
 
 /// Evaluates an expression with a name for the [`Field`] type of a [`Precision`].

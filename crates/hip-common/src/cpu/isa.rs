@@ -9,6 +9,9 @@ use pulp::{Scalar256b, Simd, WithSimd};
 /// The 32-bit words in the widest register, which is also the most lanes there can be.
 pub const MAX_LANES: usize = 16;
 
+/// The bytes in a cache line.
+pub const CACHE_LINE: usize = 64;
+
 /// A set of a register's 32-bit words, a bit for each.
 pub(super) type Words = u32;
 
@@ -110,6 +113,14 @@ pub fn prefetch<T>(address: *const T) {
     // SAFETY: every x86-64 processor has the instruction, and it never faults.
     unsafe {
         std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(address.cast());
+    }
+}
+
+/// [`prefetch`] for `count` consecutive values.
+#[inline(always)]
+pub fn prefetch_run<T>(first: *const T, count: usize) {
+    for line in 0..(count * size_of::<T>()).div_ceil(CACHE_LINE) {
+        prefetch(first.wrapping_byte_add(line * CACHE_LINE));
     }
 }
 

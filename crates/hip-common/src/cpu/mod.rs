@@ -34,7 +34,7 @@ mod tests;
 mod threads;
 mod transpose;
 
-pub use isa::{Isa, MAX_LANES, SimdTask, prefetch, with_simd};
+pub use isa::{CACHE_LINE, Isa, MAX_LANES, SimdTask, prefetch, prefetch_run, with_simd};
 pub use lanes::{Lanes, Mask, RealLanes};
 pub use pattern::{Pattern, Run};
 pub use pooled::Pooled;

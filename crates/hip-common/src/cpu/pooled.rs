@@ -6,12 +6,12 @@ use std::ops::{Deref, DerefMut};
 
 use bytemuck::Pod;
 
-use super::{Isa, Lanes};
+use super::{CACHE_LINE, Isa, Lanes};
 use crate::Field;
 
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-struct CacheLine([u8; 64]);
+struct CacheLine([u8; CACHE_LINE]);
 
 /// Larger pieces go back to the allocator, whose cost is nothing beside the work that fills them.
 const MOST_BYTES_KEPT: usize = 16 << 20;
@@ -35,7 +35,7 @@ impl<X> Pooled<X> {
         let mut lines = SPARE.try_with(|spare| spare.borrow_mut().pop()).ok().flatten().unwrap_or_default();
         let needed = len.saturating_mul(size_of::<X>()).div_ceil(size_of::<CacheLine>());
         if lines.len() < needed {
-            lines = vec![CacheLine([0; 64]); needed];
+            lines = vec![CacheLine([0; CACHE_LINE]); needed];
         }
         Self { lines, len, element: PhantomData }
     }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rocsparse_rs::{BlockLayout, BsrMatrix, Padding, Pattern, csr2bsr};
 
 use super::Source;
-use crate::measure::{Bench, Measurement, Noise, Timing, epsilon, worse};
+use crate::measure::{Bench, Measurement, Noise, Timing, worse};
 
 /// The host keeps a copy of the values, so a mistyped size must not take all its memory.
 const MOST_VALUE_BYTES: usize = 16 << 30;
@@ -42,7 +42,7 @@ impl Residual {
     pub fn worst<T: Field>(residuals: impl IntoIterator<Item = Self>) -> f64 {
         let smallest =
             if size_of::<T::Real>() == size_of::<f32>() { f32::MIN_POSITIVE.into() } else { f64::MIN_POSITIVE };
-        let tiny = smallest / epsilon(T::PRECISION);
+        let tiny = smallest / T::PRECISION.epsilon();
         residuals.into_iter().map(|residual| residual.sum.l1_norm() / (residual.size + tiny)).fold(0.0, worse)
     }
 }
@@ -99,7 +99,7 @@ impl<T: Field> Matrix<T> {
         self.pattern().columns().iter().for_each(|&column| in_column[column as usize] += 1);
         let in_row = (0..self.pattern().height()).map(|row| self.pattern().row(row).len());
         let longest = in_row.chain(in_column).max().unwrap_or(0) * self.device.layout().size;
-        (8.0 + 2.0 * (longest as f64).sqrt()) * epsilon(T::PRECISION)
+        (8.0 + 2.0 * (longest as f64).sqrt()) * T::PRECISION.epsilon()
     }
 
     /// Whether a block row is among those checked: the last, and others an odd step apart, since patterns alternate.

@@ -20,7 +20,7 @@ use rocsolver_rs::raw::Routine;
 use rocsolver_rs::{posv_with_info, potrf_with_info, potri_with_info, potrs};
 use systems::{Random, Systems};
 
-use crate::measure::{Bench, Case, Grid, Measurement, Operand, Spacing, Timing, epsilon, label, worse};
+use crate::measure::{Bench, Case, Grid, Measurement, Operand, Spacing, Timing, label, worse};
 
 /// The shape of a call.
 #[derive(Clone, Copy, Debug)]
@@ -138,7 +138,7 @@ impl<'a, T: Field, Data: Systems<T>> Trial<'a, T, Data> {
         bytes += if routine.reports() { factor_bytes + count * size_of::<i32>() } else { 0 };
         bytes += if routine.solves() { b.placement.table_bytes() } else { 0 };
         // Rounding errors add up like a random walk.
-        let tolerance = 8.0 * (n as f64).sqrt() * epsilon(precision);
+        let tolerance = 8.0 * (n as f64).sqrt() * precision.epsilon();
         let mut measurement = Measurement::new(self.time(&mut |trial| trial.ours(routine))?, tolerance, bytes);
         self.add_peers(&mut measurement)?;
         Ok(measurement)

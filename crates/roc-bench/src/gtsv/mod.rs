@@ -16,7 +16,7 @@ use hip_common::raw::Form;
 use hip_common::with_field;
 use rocsparse_rs::{Elimination, gtsv_with_info};
 
-use crate::measure::{Bench, Case, Measurement, Noise, Operand, Placement, Timing, epsilon, label, worse};
+use crate::measure::{Bench, Case, Measurement, Noise, Operand, Placement, Timing, label, worse};
 
 /// The shape of a call.
 #[derive(Clone, Copy, Debug)]
@@ -62,7 +62,7 @@ impl Problem {
         ensure!(info.download()?.iter().all(|&pivot| pivot == 0), "a dominant system was reported as singular");
         let passes = self.spacings.iter().chain([&self.spacings[X]]);
         let bytes = passes.map(|spacing| spacing.bytes(self)).sum();
-        let mut measurement = Measurement::new(ours, 16.0 * epsilon(self.precision), bytes);
+        let mut measurement = Measurement::new(ours, 16.0 * self.precision.epsilon(), bytes);
         peers::add::<T>(bench, self, &mut measurement);
         Ok(measurement)
     }

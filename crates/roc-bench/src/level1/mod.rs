@@ -20,7 +20,7 @@ use rocblas_rs::{axpy, rotm};
 pub use strip::Steps;
 use strip::Strip;
 
-use crate::measure::{Bench, Case, Measurement, Noise, Timing, epsilon, label};
+use crate::measure::{Bench, Case, Measurement, Noise, Timing, label};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Routine {
@@ -95,8 +95,8 @@ impl Problem {
     fn tolerance(&self) -> f64 {
         // Errors that build on each other add up like a random walk.
         let steps = if self.accumulates() || self.routine.reduces() { self.n.max(1) } else { 1 };
-        let of_sum = if self.routine.reduces() { epsilon(Precision::F64) } else { epsilon(self.precision) };
-        4.0 * (epsilon(self.precision) + of_sum * (steps as f64).sqrt())
+        let of_sum = if self.routine.reduces() { Precision::F64.epsilon() } else { self.precision.epsilon() };
+        4.0 * (self.precision.epsilon() + of_sum * (steps as f64).sqrt())
     }
 }
 

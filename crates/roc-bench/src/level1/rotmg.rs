@@ -6,7 +6,7 @@ use rocblas_rs::raw::Rotmg;
 
 use super::strip::Strip;
 use super::{ROTATION_LENGTH, Steps};
-use crate::measure::{Bench, Measurement, Noise, Placement, Timing, epsilon, worse};
+use crate::measure::{Bench, Measurement, Noise, Placement, Timing, worse};
 
 /// `steps` are those of `d1`, `d2`, `x1`, `y1` and `param`.
 pub fn measure(bench: &Bench, precision: Precision, count: usize, steps: [Steps; 5]) -> Result<Measurement> {
@@ -38,7 +38,7 @@ pub fn measure(bench: &Bench, precision: Precision, count: usize, steps: [Steps;
     }
     let us = bench.time(&mut (), |()| Ok(()), |()| call())?;
     let bytes = strips.iter().zip([2, 2, 2, 1, 1]).map(|(strip, passes)| passes * strip.bytes() + strip.table_bytes());
-    Ok(Measurement::new(Timing { us, error }, 16.0 * epsilon(precision), bytes.sum()))
+    Ok(Measurement::new(Timing { us, error }, 16.0 * precision.epsilon(), bytes.sum()))
 }
 
 /// `H (x1, y1)` must be `(x1', 0)`, and have the same weighted length. Each list is `d1`, `d2`, `x1`, `y1` and `param`.

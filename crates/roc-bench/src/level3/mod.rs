@@ -15,7 +15,7 @@ use hip_common::raw::Form;
 use hip_common::with_field;
 use rocblas_rs::{gemm, herk, syrk, trsm};
 
-use crate::measure::{Bench, Case, Grid, Measurement, Noise, Operand, Spacing, Timing, epsilon, label, worse};
+use crate::measure::{Bench, Case, Grid, Measurement, Noise, Operand, Spacing, Timing, label, worse};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Routine {
@@ -236,7 +236,7 @@ impl<'a, T: Field> Trial<'a, T> {
             bytes += pass(problem.output());
         }
         // Rounding errors add up like a random walk.
-        let tolerance = 4.0 * (problem.depth() as f64 + 2.0).sqrt() * epsilon(problem.precision);
+        let tolerance = 4.0 * (problem.depth() as f64 + 2.0).sqrt() * problem.precision.epsilon();
         let mut measurement = Measurement::new(self.time(&mut Self::ours)?, tolerance, bytes);
         self.add_peers(&mut measurement);
         Ok(measurement)

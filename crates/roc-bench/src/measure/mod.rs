@@ -89,15 +89,6 @@ pub fn worse(a: f64, b: f64) -> f64 {
     if a.is_nan() || a > b { a } else { b }
 }
 
-/// The distance from 1 to the next number.
-pub fn epsilon(precision: Precision) -> f64 {
-    match precision.real() {
-        Precision::F16 => hip_common::f16::EPSILON.into(),
-        Precision::F32 => f32::EPSILON.into(),
-        _ => f64::EPSILON,
-    }
-}
-
 /// A precision as case names spell it: `f32`, `c64`.
 pub fn label(precision: Precision) -> String {
     format!("{precision:?}").to_lowercase()

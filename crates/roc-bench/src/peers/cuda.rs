@@ -44,7 +44,6 @@ pub struct Cuda {
 macro_rules! library {
     ($module:ident, $name:literal, $handle:ident, $create:ident, $set_stream:ident) => {
         #[doc = concat!($name, ", or `None` if it is absent.")]
-        #[allow(dead_code)]
         pub fn $module(&self) -> Option<$module::$handle> {
             // SAFETY: cudarc panics on an absent library, so that is asked first; the stream outlives `self`.
             let load = || unsafe {

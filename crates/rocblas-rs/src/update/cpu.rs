@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use hip_common::cpu::{Isa, SimdTask, for_each_range, with_simd};
+use hip_common::cpu::{CACHE_LINE, Isa, SimdTask, for_each_range, with_simd};
 use hip_common::{Complex32, Complex64, Field, Precision, Real, Scalar, f16, with_scalar};
 
 use super::formulas::{Axpy, Rotate, Rule, Scale};
@@ -15,7 +15,6 @@ use crate::pieces::{NANOSECONDS_A_BYTE, for_each_share, pieces};
 /// The elements in a long step along a contiguous vector, and in a short one near its end.
 const LONG: usize = 16;
 const SHORT: usize = 4;
-const CACHE_LINE: usize = 64;
 /// From this many elements, it pays to reach the start of a cache line first.
 const WORTH_ALIGNING: usize = 256;
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use faer::MatMut;
 use hip_common::Field;
-use hip_common::cpu::{Isa, Lanes, Members, Pooled, for_each_range};
+use hip_common::cpu::{Isa, Lanes, Members, Pooled, for_each_range, prefetch_run};
 
 use super::substitute::{COLUMNS, Factor, Tile};
 
@@ -142,7 +142,7 @@ impl<T: Field> Panel<T> {
                 // SAFETY: the caller vouches for the rows and the tile.
                 unsafe {
                     if IN {
-                        prefetch(self.at(top, column + COLUMNS_AHEAD), lanes);
+                        prefetch_run(self.at(top, column + COLUMNS_AHEAD), lanes);
                         tile.set(strip, column, Lanes::load(simd, address, used));
                     } else {
                         tile.get(strip, column).store(address, used);
@@ -160,7 +160,7 @@ impl<T: Field> Panel<T> {
             unsafe {
                 let values = std::slice::from_raw_parts_mut(tile.from(strip, 0).first, length(top + lanes - 1));
                 if IN {
-                    (top + lanes..rows.end).take(lanes).for_each(|row| prefetch(self.at(row, 0), length(row)));
+                    (top + lanes..rows.end).take(lanes).for_each(|row| prefetch_run(self.at(row, 0), length(row)));
                     members.gather(simd, 0, values);
                 } else {
                     members.scatter(simd, 0, values);
@@ -168,13 +168,6 @@ impl<T: Field> Panel<T> {
             }
         }
     }
-}
-
-/// Asks the cache for `length` consecutive elements.
-#[inline(always)]
-fn prefetch<T>(first: *const T, length: usize) {
-    const LINE_BYTES: usize = 64;
-    (0..length).step_by(LINE_BYTES / size_of::<T>()).for_each(|at| hip_common::cpu::prefetch(first.wrapping_add(at)));
 }
 
 /// What the threads that finish the rows below the square share.

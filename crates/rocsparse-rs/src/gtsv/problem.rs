@@ -39,7 +39,7 @@ impl Problem {
     /// so for long systems it must stay under the pivots of Poisson's equation, and those that chance makes small.
     pub fn least_pivot(&self) -> f64 {
         let m = self.m as f64;
-        self.rounding().min(1.0 / (64.0 * m * m)).max(self.epsilon().powi(2))
+        self.rounding().min(1.0 / (64.0 * m * m)).max(self.precision.epsilon().powi(2))
     }
 
     /// The same for the very last pivot, where Poisson's equation without boundary values shows that it is singular.
@@ -52,10 +52,6 @@ impl Problem {
     }
 
     fn rounding(&self) -> f64 {
-        8.0 * self.epsilon() * (self.m as f64).sqrt()
-    }
-
-    fn epsilon(&self) -> f64 {
-        if self.precision.real() == Precision::F32 { f32::EPSILON.into() } else { f64::EPSILON }
+        8.0 * self.precision.epsilon() * (self.m as f64).sqrt()
     }
 }

@@ -6,31 +6,25 @@ use roc_tests::*;
 use rocblas_rs::raw::{Gemm, Symmetry, Syrk, Trsm};
 use rocblas_rs::{adjoint, gemm, herk, syrk, trsm};
 
-#[track_caller]
-fn assert_refused(result: Result<()>, message: &str) {
-    let error = result.expect_err("the call is refused").to_string();
-    assert!(error.contains(message), "`{error}` does not say `{message}`");
-}
-
 #[test]
 fn bad_input_is_named_and_changes_nothing() {
     on_every_device(|handle| {
         let (given, one) = ([Complex32::new(4.0, 1.0); 36], Complex32::ONE);
         let (a, mut c) = (handle.upload(&given)?, handle.upload(&given)?);
         let (square, wide) = (a.matrices(3, 3)?, a.matrices(3, 4)?);
-        assert_refused(gemm(handle, one, wide, square, one, c.matrices_mut(3, 3)?), "a row of A has 4 elements");
+        assert_refused(gemm(handle, one, wide, square, one, c.matrices_mut(3, 3)?), &["a row of A has 4 elements"]);
         assert_refused(
             gemm(handle, one, adjoint(wide), square, one, c.matrices_mut(3, 3)?),
-            "A has 4 rows, but C has 3",
+            &["A has 4 rows, but C has 3"],
         );
-        assert_refused(gemm(handle, one, square, wide, one, c.matrices_mut(3, 4)?), "A has 4 members, but B has 3");
-        assert_refused(syrk(handle, Lower, one, wide, one, c.matrices_mut(3, 4)?), "C must be square");
-        assert_refused(syrk(handle, Lower, one, adjoint(square), one, c.matrices_mut(3, 3)?), "transA cannot be");
+        assert_refused(gemm(handle, one, square, wide, one, c.matrices_mut(3, 4)?), &["A has 4 members, but B has 3"]);
+        assert_refused(syrk(handle, Lower, one, wide, one, c.matrices_mut(3, 4)?), &["C must be square"]);
+        assert_refused(syrk(handle, Lower, one, adjoint(square), one, c.matrices_mut(3, 3)?), &["transA cannot be"]);
         let transposed = (Operation::Transpose, square);
-        assert_refused(herk(handle, Lower, 1.0, transposed, 1.0, c.matrices_mut(3, 3)?), "transA cannot be");
+        assert_refused(herk(handle, Lower, 1.0, transposed, 1.0, c.matrices_mut(3, 3)?), &["transA cannot be"]);
         let mut solve = |side, a| trsm(handle, side, Upper, Diagonal::Unit, one, a, c.matrices_mut(3, 4)?);
-        assert_refused(solve(Side::Left, wide), "A must be square");
-        assert_refused(solve(Side::Right, square), "A has 3 columns, but B has 4");
+        assert_refused(solve(Side::Left, wide), &["A must be square"]);
+        assert_refused(solve(Side::Right, square), &["A has 3 columns, but B has 4"]);
         assert_eq!(c.download()?, given);
         Ok(())
     });

@@ -149,8 +149,3 @@ impl<'a> Judge<'a> {
 fn weights(length: usize) -> Vec<Complex64> {
     Random::new(1).vector(length).iter().map(|weight: &f64| ((weight + weight.signum()) / 2.0).into()).collect()
 }
-
-/// Unlike `f64::max`, this keeps a NaN.
-fn largest(sizes: impl Iterator<Item = f64>) -> f64 {
-    sizes.map(f64::abs).max_by(f64::total_cmp).unwrap_or(0.0)
-}

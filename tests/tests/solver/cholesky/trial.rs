@@ -49,7 +49,7 @@ impl Trial {
     }
 
     pub fn epsilon(&self) -> f64 {
-        with_field!(self.precision, T => epsilon::<T>())
+        self.precision.epsilon()
     }
 
     /// Runs equally shaped systems, with NaN in the unused triangle and all padding.

@@ -135,11 +135,6 @@ impl<T: Field> System<T> {
     }
 }
 
-/// Unlike `f64::max`, this keeps a NaN.
-fn largest(values: impl IntoIterator<Item = f64>) -> f64 {
-    values.into_iter().map(f64::abs).max_by(f64::total_cmp).unwrap_or(0.0)
-}
-
 pub fn times_power<T: Field>(value: T, power: i32) -> T {
     T::narrow(value.widen() * 2_f64.powi(power))
 }

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use hip_common::cpu::{Isa, Lanes, prefetch};
+use hip_common::cpu::{CACHE_LINE, Isa, Lanes, prefetch_run};
 use hip_common::raw::Address;
 use hip_common::{Field, Scalar};
 use num_traits::{Float, One};
@@ -156,15 +156,11 @@ pub trait Strips {
     unsafe fn strip<const ROWS: usize>(&self, top: usize);
 }
 
-/// Starts loading the cache lines of `count` values.
+/// Starts loading the first of `count` values. The hardware follows a longer run by itself.
 #[inline(always)]
-pub fn prefetch_run<X>(first: *const X, count: usize) {
-    const LINE_BYTES: usize = 64;
-    /// The hardware follows a longer run by itself.
-    const MOST_LINES: usize = 16;
-    for line in 0..(count * size_of::<X>()).div_ceil(LINE_BYTES).min(MOST_LINES) {
-        prefetch(first.wrapping_byte_add(line * LINE_BYTES));
-    }
+pub fn prefetch_start<X>(first: *const X, count: usize) {
+    const MOST_BYTES: usize = 16 * CACHE_LINE;
+    prefetch_run(first.cast::<u8>(), (count * size_of::<X>()).min(MOST_BYTES));
 }
 
 impl<T: Scalar, const SIZE: usize> Blocks<T, SIZE> {
@@ -198,7 +194,7 @@ impl<T: Scalar, const SIZE: usize> Blocks<T, SIZE> {
     /// Starts loading a block, which need not exist.
     #[inline(always)]
     pub fn prefetch(self, block: usize) {
-        prefetch_run(self.start(block), self.size() * self.size());
+        prefetch_start(self.start(block), self.size() * self.size());
     }
 
     /// Gives `work` the rows of a block, from the top.

@@ -6,7 +6,7 @@ use hip_common::cpu::for_each_range;
 use hip_common::raw::Address;
 use hip_common::{Diagonal, Field, Precision, Triangle};
 
-use super::blocks::{Blocks, Divisor, Strided, Strips, Value, prefetch_run};
+use super::blocks::{Blocks, Divisor, Strided, Strips, Value, prefetch_start};
 use super::panels::{Panel, with_panel};
 use super::schedule::{Link, Schedule, Step};
 use super::{BLOCKS_AHEAD, ZeroPivot};
@@ -137,7 +137,7 @@ impl<T: Field, X: Value<T>, const SIZE: usize> BlockRow<'_, T, X, SIZE> {
             self.blocks.prefetch(link.block as usize);
             if size_of::<X>() > size_of::<T>() {
                 let (cells, size) = (self.cells_of(link), self.blocks.size());
-                prefetch_run(cells.first.min(cells.at(size - 1)), size);
+                prefetch_start(cells.first.min(cells.at(size - 1)), size);
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use hip_common::Field;
-use hip_common::cpu::{Isa, Lanes, MAX_LANES, Members, prefetch};
+use hip_common::cpu::{Isa, Lanes, MAX_LANES, Members, prefetch_run};
 use hip_common::raw::Form;
 
 use super::elimination::Row;
@@ -14,7 +14,6 @@ pub const CHUNK: usize = MAX_LANES;
 
 /// How many sets of lanes lie between a prefetch and its use. The processor does not follow strides this long.
 const PREFETCH_DISTANCE: usize = 64;
-const CACHE_LINE: usize = 64;
 
 /// How an operand lies.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -222,8 +221,5 @@ impl<'a, T: Field, S: Isa, const COLUMN: usize> Operand<'a, T, S, COLUMN> {
 /// This is done amid the arithmetic: in a burst, prefetches would only wait for each other.
 #[inline(always)]
 pub fn prefetch_set<T: Field, S: Isa>(first: *const T, set: usize) {
-    let bytes = size_of::<Lanes<T, S>>();
-    for line in 0..bytes.div_ceil(CACHE_LINE) {
-        prefetch(first.wrapping_byte_add(set * bytes + line * CACHE_LINE));
-    }
+    prefetch_run(first.cast::<Lanes<T, S>>().wrapping_add(set), 1);
 }
