@@ -36,6 +36,16 @@ pub fn posv<'handle, T: Field>(
 
 /// [`posv`] with the report in the caller's memory: for each member 0, or the pivot that failed, from 1.
 ///
+/// ```
+/// # use rocsolver_rs::{posv_with_info, prelude::*};
+/// # let handle = Handle::new()?;
+/// let (mut a, mut b) = (handle.upload(&[4.0, -1.0])?, handle.upload(&[8.0, 8.0])?);
+/// let mut info = handle.zeros(2)?;
+/// posv_with_info(&handle, Lower, a.matrices_mut(1, 1)?, b.matrices_mut(1, 1)?, info.span_mut())?;
+/// assert_eq!(info.download()?, [0, 1]);
+/// # Ok::<(), Error>(())
+/// ```
+///
 /// # Errors
 /// As for [`posv`], or if `info` is shorter than the batch.
 pub fn posv_with_info<T: Field>(
@@ -79,6 +89,15 @@ pub fn potrf<'handle, T: Field>(
 }
 
 /// [`potrf`] with the report in the caller's memory, as in [`posv_with_info`].
+///
+/// ```
+/// # use rocsolver_rs::{potrf_with_info, prelude::*};
+/// # let handle = Handle::new()?;
+/// let (mut a, mut info) = (handle.upload(&[1.0, 2.0, 2.0, 1.0])?, handle.zeros(1)?);
+/// potrf_with_info(&handle, Lower, a.matrices_mut(2, 2)?, info.span_mut())?;
+/// assert_eq!(info.download()?, [2]);
+/// # Ok::<(), Error>(())
+/// ```
 ///
 /// # Errors
 /// As for [`potrf`], or if `info` is shorter than the batch.
@@ -143,6 +162,15 @@ pub fn potri<'handle, T: Field>(
 }
 
 /// [`potri`] with the report in the caller's memory, as in [`posv_with_info`].
+///
+/// ```
+/// # use rocsolver_rs::{potri_with_info, prelude::*};
+/// # let handle = Handle::new()?;
+/// let (mut l, mut info) = (handle.upload(&[2.0, /* and */ 0.0])?, handle.zeros(2)?);
+/// potri_with_info(&handle, Lower, l.matrices_mut(1, 1)?, info.span_mut())?;
+/// assert_eq!(info.download()?, [0, 1]);
+/// # Ok::<(), Error>(())
+/// ```
 ///
 /// # Errors
 /// As for [`potrf_with_info`].

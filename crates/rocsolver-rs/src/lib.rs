@@ -12,6 +12,15 @@
 //! println!("{:?}", b.download()?); // 1, 2 and 3, 4
 //! # Ok::<(), Error>(())
 //! ```
+//!
+//! | For | Use |
+//! |---|---|
+//! | Factoring and solving at once | [`posv`] |
+//! | Each step alone | [`potrf`], [`potrs`] |
+//! | Inverses and determinants | [`potri`], [`log_determinant`] |
+//!
+//! A [`Handle`] picks the device and makes [`Buffer`]s, and a [`Layout`] says how a batch lies in one. The features
+//! `ndarray`, `faer` and `nalgebra` give views of those crates' arrays.
 
 pub mod raw;
 

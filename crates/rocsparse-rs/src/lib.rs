@@ -12,6 +12,19 @@
 //! println!("{:?}", x.download()?); // 1, 2, 3
 //! # Ok::<(), Error>(())
 //! ```
+//!
+//! | For | Use |
+//! |---|---|
+//! | Tridiagonal systems | [`gtsv`](gtsv()) |
+//! | Making a [`BsrMatrix`] | [`csr2bsr`], [`BsrMatrix::new`] |
+//! | Triangular solves with it | [`bsrsm_analysis`], [`bsrsm`], [`bsrsm_in_place`] |
+//! | Incomplete LU and products | [`bsrilu0`], [`bsrmv`] |
+//!
+//! A [`Handle`] picks the device and makes [`Buffer`]s, and a [`Layout`] says how a batch lies in one. The features
+//! `ndarray`, `faer` and `nalgebra` give views of those crates' arrays. `matrix-market` adds a reader of
+//! sparse matrix files.
+
+pub mod raw;
 
 mod bsr;
 mod gtsv;
@@ -21,18 +34,13 @@ mod matrix_market;
 pub use bsr::{BlockLayout, BsrMatrix, IndexBase, Padding, Pattern, Pivots, Plan};
 pub use bsr::{bsrilu0, bsrmv, bsrsm, bsrsm_analysis, bsrsm_in_place, csr2bsr};
 pub use gtsv::{Elimination, gtsv, gtsv_with_info};
+use hip_common::gpu::{Target, Variant};
 pub use hip_common::prelude::{self, *};
 #[cfg(feature = "matrix-market")]
 pub use matrix_market::MatrixMarket;
 
-/// The unchecked calls that both the Rust functions and the C ABI build.
-pub mod raw {
-    pub use crate::bsr::raw::*;
-    pub use crate::gtsv::raw::*;
-}
-
 /// Variants that between them use every line of this crate's kernels.
 #[doc(hidden)]
-pub fn sample_kernels(target: &hip_common::gpu::Target) -> Vec<hip_common::gpu::Variant> {
+pub fn sample_kernels(target: &Target) -> Vec<Variant> {
     [bsr::sample_kernels(target), gtsv::sample_kernels()].concat()
 }

@@ -78,6 +78,16 @@ pub fn gtsv<'handle, T: Field>(
 
 /// [`gtsv`] with the report in the caller's memory: for each system 0, or the pivot that failed, from 1.
 ///
+/// ```
+/// # use rocsparse_rs::{Elimination, gtsv_with_info, prelude::*};
+/// # let handle = Handle::new()?;
+/// let (ones, mut x) = (handle.upload(&[1.0, 1.0])?, handle.upload(&[1.0, 2.0])?);
+/// let (ones, mut info) = (ones.vector(), handle.zeros(1)?);
+/// gtsv_with_info(&handle, Elimination::Lu, ones, ones, ones, x.vector_mut(), info.span_mut())?;
+/// assert_eq!(info.download()?, [2]);
+/// # Ok::<(), Error>(())
+/// ```
+///
 /// # Errors
 /// As for [`gtsv`], or if `info` is shorter than the batch.
 pub fn gtsv_with_info<T: Field>(
