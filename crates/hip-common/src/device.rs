@@ -97,6 +97,7 @@ impl Device {
     }
 
     /// A GPU's architecture and limits.
+    #[doc(hidden)]
     pub fn target(self) -> Option<&'static Target> {
         self.0.map(|card| &card.target)
     }

@@ -91,6 +91,7 @@ pub enum Error {
 
 impl Error {
     /// An [`Error::Overflow`].
+    #[doc(hidden)]
     pub fn overflow(what: impl ToString) -> Self {
         Self::Overflow { what: what.to_string() }
     }

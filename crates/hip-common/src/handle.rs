@@ -144,12 +144,14 @@ impl Handle {
 
     /// The workspace, for the size query and borrowing that the C ABI needs.
     #[inline]
+    #[doc(hidden)]
     pub fn workspace(&self) -> &Workspace {
         &self.workspace
     }
 
     /// The code path that routines take.
     #[inline]
+    #[doc(hidden)]
     pub fn backend(&self) -> &Backend {
         &self.backend
     }

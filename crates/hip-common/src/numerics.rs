@@ -34,6 +34,7 @@ impl CheckNumerics {
 
     /// Whether operands are scanned at all.
     #[inline]
+    #[doc(hidden)]
     pub fn scans(self) -> bool {
         self.0 & (Self::INFO.0 | Self::WARN.0 | Self::FAIL.0) != 0
     }

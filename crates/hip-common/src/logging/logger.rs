@@ -67,11 +67,13 @@ impl Handle {
     }
 
     /// Sets the atomics mode that rocBLAS's lines show. Results are the same in either.
+    #[doc(hidden)]
     pub fn set_atomics_allowed(&mut self, allowed: bool) {
         self.logger.atomics_allowed = allowed;
     }
 
     /// Traces a function of rocBLAS or rocSPARSE that is no routine, such as `set_stream`.
+    #[doc(hidden)]
     pub fn trace_function(&self, library: Library, name: &str, arguments: &[Value]) {
         if self.logger.any_is_on {
             self.logger.trace(library, format!("{}_{name}", library.prefix()), arguments);
@@ -80,6 +82,7 @@ impl Handle {
 
     /// Runs `work` as a stage of a solver, for the nested trace and the profile. Only they call `describe`.
     #[inline]
+    #[doc(hidden)]
     pub fn log_stage(&self, describe: impl FnOnce() -> Description, work: impl FnOnce() -> Result<()>) -> Result<()> {
         if self.logger.in_frame.get() && !is_rehearsing() {
             around_stage(&describe(), || self.synchronize(), work)

@@ -98,11 +98,13 @@ pub(super) fn c_number<T: Num>(text: &str) -> Option<T> {
 }
 
 /// A mask from one of rocBLAS's variables.
+#[doc(hidden)]
 pub fn rocblas_mask(name: &str) -> u32 {
     mask_or_zero(name, c_number)
 }
 
 /// A number of bytes from one of rocBLAS's variables, or else 0.
+#[doc(hidden)]
 pub fn rocblas_size(name: &str) -> usize {
     number_or_zero(name, "a number of bytes", c_number)
 }

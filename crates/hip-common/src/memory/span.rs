@@ -71,6 +71,7 @@ impl<T, Borrow: std::ops::Deref<Target = [T]>> Region<Borrow> {
     ///
     /// # Errors
     /// If the memory is another device's or handle's, or has fewer than `needed` elements.
+    #[doc(hidden)]
     pub fn raw_on(&self, handle: &Handle, argument: &'static str, needed: usize) -> Result<Address> {
         self.home.check(argument, handle.backend())?;
         if self.length < needed {

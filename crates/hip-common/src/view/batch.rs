@@ -43,6 +43,7 @@ impl<T, Borrow: Deref<Target = [T]>, S: Shape> Batch<Borrow, S> {
     }
 
     /// The number of members, unless they are empty and were not counted: such a batch matches any other.
+    #[doc(hidden)]
     pub fn members(&self) -> Option<usize> {
         self.count
     }
@@ -137,6 +138,7 @@ impl<T, Borrow: Deref<Target = [T]>> Batch<Borrow, Line> {
     /// # Errors
     /// If the memory is another device's or handle's.
     #[inline]
+    #[doc(hidden)]
     pub fn raw_on(&self, handle: &Handle, argument: &'static str) -> Result<RawVectors> {
         self.home.check(argument, handle.backend())?;
         Ok(RawVectors { origin: self.origin, increment: self.shape.increment as i64 })
@@ -170,6 +172,7 @@ impl<T, Borrow: Deref<Target = [T]>> Batch<Borrow, Rectangle> {
     ///
     /// # Errors
     /// [`Error::NotSquare`], naming `argument`, if they differ.
+    #[doc(hidden)]
     pub fn square(&self, argument: &'static str) -> Result<usize> {
         let Rectangle { rows, columns, .. } = self.shape;
         if rows == columns { Ok(rows) } else { Err(Error::NotSquare { argument, rows, columns }) }
@@ -180,6 +183,7 @@ impl<T, Borrow: Deref<Target = [T]>> Batch<Borrow, Rectangle> {
     /// # Errors
     /// If the memory is another device's or handle's.
     #[inline]
+    #[doc(hidden)]
     pub fn raw_on(&self, handle: &Handle, argument: &'static str) -> Result<RawMatrices> {
         self.home.check(argument, handle.backend())?;
         Ok(RawMatrices { origin: self.origin, ld: self.shape.ld() as i64, order: self.shape.order })

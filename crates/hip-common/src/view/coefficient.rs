@@ -18,6 +18,7 @@ impl<T: Scalar> Coefficient<'_, T> {
     /// # Errors
     /// If the memory is empty, or is another device's or handle's.
     #[inline]
+    #[doc(hidden)]
     pub fn raw_on(&self, handle: &Handle, argument: &'static str) -> Result<RawCoefficient> {
         match self {
             Self::Value(value) => Ok(RawCoefficient::Value(value.widen())),
