@@ -150,7 +150,8 @@ impl Backend {
     /// Both must be `bytes` of the memory that `direction` says, apart and valid until the copy is done.
     pub unsafe fn copy(&self, direction: Direction, to: Address, from: Address, bytes: usize) -> Result<()> {
         match self {
-            _ if bytes == 0 || is_rehearsing() => {}
+            _ if bytes == 0 => {}
+            Self::Gpu(_) if is_rehearsing() => {}
             // SAFETY: on the CPU all memory is the host's.
             Self::Cpu => unsafe { to.pointer::<u8>().copy_from_nonoverlapping(from.pointer(), bytes) },
             // SAFETY: the caller's promise is the same.
@@ -191,7 +192,8 @@ impl Backend {
     /// `to` must be that much writable memory of this device, valid until the fill is done.
     pub unsafe fn fill(&self, to: Address, value: u8, bytes: usize) -> Result<()> {
         match self {
-            _ if bytes == 0 || is_rehearsing() => {}
+            _ if bytes == 0 => {}
+            Self::Gpu(_) if is_rehearsing() => {}
             // SAFETY: on the CPU all memory is the host's.
             Self::Cpu => unsafe { to.pointer::<u8>().write_bytes(value, bytes) },
             // SAFETY: the caller's promise is the same.

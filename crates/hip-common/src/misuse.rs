@@ -36,7 +36,11 @@ refused! {
     reading_a_slice_before_its_results_are_back:
         "let staged = handle.stage_mut(&mut host)?;", "let _first = host[0]" instead of "staged.finish()?; host[0]";
     a_report_that_outlives_its_handle:
-        "let report = Report::of(&handle, 0, |_| Ok(()))?;", "drop(handle)" instead of "drop(report); drop(handle)";
+        "let report = unsafe { Report::of(&handle, 0, |_| Ok(())) }?;",
+        "drop(handle)" instead of "drop(report); drop(handle)";
+    a_report_that_nobody_vouches_for:
+        "let call = |_| Ok(());",
+        "Report::of(&handle, 0, call)?.check()?" instead of "unsafe { Report::of(&handle, 0, call) }?.check()?";
     a_handle_shared_by_threads:
         "std::thread::scope(|scope| drop(scope.spawn(", "|| handle.device())))" instead of "move || handle.device())))";
 }

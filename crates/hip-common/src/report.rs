@@ -34,7 +34,10 @@ impl<'handle> Report<'handle> {
     /// Runs a call that writes an `i32` for each of `count` members: 0, or the pivot that failed.
     ///
     /// The integers come from the handle's pool, so a warm call allocates nothing.
-    pub fn of(handle: &'handle Handle, count: usize, call: impl FnOnce(Address) -> Result<()>) -> Result<Self> {
+    ///
+    /// # Safety
+    /// Unless it fails or a size query is open, `call` must write every integer, since they start uninitialised.
+    pub unsafe fn of(handle: &'handle Handle, count: usize, call: impl FnOnce(Address) -> Result<()>) -> Result<Self> {
         let count = if handle.workspace().is_querying() { 0 } else { count };
         let bytes =
             count.checked_mul(size_of::<i32>()).ok_or_else(|| Error::overflow(format!("a batch of {count}")))?;

@@ -31,7 +31,7 @@ pub fn posv<'handle, T: Field>(
 ) -> Result<Report<'handle>> {
     let call = solving(Routine::Posv, handle, triangle, a.as_input(), b)?;
     // SAFETY: the views vouch for their memory on this handle, and the report for an integer a member.
-    Report::of(handle, call.count as usize, |info| unsafe { run(handle, call, info) })
+    unsafe { Report::of(handle, call.count as usize, |info| run(handle, call, info)) }
 }
 
 /// [`posv`] with the report in the caller's memory: for each member 0, or the pivot that failed, from 1.
@@ -85,7 +85,7 @@ pub fn potrf<'handle, T: Field>(
 ) -> Result<Report<'handle>> {
     let call = on_matrix(Routine::Potrf, handle, triangle, a.as_input())?;
     // SAFETY: the view vouches for its memory on this handle, and the report for an integer a member.
-    Report::of(handle, call.count as usize, |info| unsafe { run(handle, call, info) })
+    unsafe { Report::of(handle, call.count as usize, |info| run(handle, call, info)) }
 }
 
 /// [`potrf`] with the report in the caller's memory, as in [`posv_with_info`].
@@ -158,7 +158,7 @@ pub fn potri<'handle, T: Field>(
 ) -> Result<Report<'handle>> {
     let call = on_matrix(Routine::Potri, handle, triangle, factor.as_input())?;
     // SAFETY: the view vouches for its memory on this handle, and the report for an integer a member.
-    Report::of(handle, call.count as usize, |info| unsafe { run(handle, call, info) })
+    unsafe { Report::of(handle, call.count as usize, |info| run(handle, call, info)) }
 }
 
 /// [`potri`] with the report in the caller's memory, as in [`posv_with_info`].

@@ -43,7 +43,7 @@ fn a_handles_own_memory_is_freed_after_each_failure() {
         fail_each_call(|| {
             let mut handle = Handle::on(handle.device())?;
             // SAFETY: the report has room for four integers.
-            Report::of(&handle, 4, |info| unsafe { handle.backend().fill(info, 0, 16) })?.check()?;
+            unsafe { Report::of(&handle, 4, |info| handle.backend().fill(info, 0, 16)) }?.check()?;
             Needs::run(&handle, &[100])?;
             Needs::run(&handle, &[1000])?;
             handle.fix_workspace(5000)

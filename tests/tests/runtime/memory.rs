@@ -175,3 +175,12 @@ fn memory_freed_under_queued_work_is_not_reused_too_soon() {
         Ok(())
     });
 }
+
+#[test]
+fn a_rehearsal_on_a_gpu_leaves_no_buffer_of_the_cpu_unwritten() {
+    on_emulators(|handle| {
+        let hip_common::Backend::Gpu(stream) = handle.backend() else { unreachable!("an emulator is a GPU") };
+        let cpu = Handle::on(Device::CPU)?;
+        stream.rehearsed(|| cpu.upload(&[7, 8, 9])?.download().map(|values| assert_eq!(values, [7, 8, 9])))
+    });
+}

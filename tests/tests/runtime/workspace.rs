@@ -136,7 +136,7 @@ fn outgrown_memory_stays_valid_for_graphs_and_is_bounded() {
 
 fn report<'a>(handle: &'a Handle, info: &[i32]) -> Result<Report<'a>> {
     // SAFETY: the report has an integer for each member.
-    Report::of(handle, info.len(), |address| unsafe { handle.backend().write(address, info) })
+    unsafe { Report::of(handle, info.len(), |address| handle.backend().write(address, info)) }
 }
 
 #[test]
@@ -145,7 +145,8 @@ fn reports_that_are_alive_together_keep_their_own_failures() {
         let (bad, good, empty) = (report(handle, &[0, 3, 0, 1])?, report(handle, &[0; 4])?, report(handle, &[])?);
         assert_eq!(bad.wait()?, [Failure { item: 1, pivot: 3 }, Failure { item: 3, pivot: 1 }]);
         assert_refused(bad.check(), &["2 of 4", "system 1", "pivot 3"]);
-        assert_refused(Report::of(handle, usize::MAX, |_| Ok(())), &["overflows"]);
+        // SAFETY: no such report can be made.
+        assert_refused(unsafe { Report::of(handle, usize::MAX, |_| Ok(())) }, &["overflows"]);
         good.check().and(empty.check())
     });
 }

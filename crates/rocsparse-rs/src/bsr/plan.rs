@@ -188,7 +188,8 @@ unsafe fn solve<'handle, T: Field>(
         // SAFETY: the views vouch for their memory on this handle, and the report for one integer.
         unsafe { handle.run(&call) }
     };
-    Report::of(handle, usize::from(rows > 0 && sides > 0), run).map(Pivots)
+    // SAFETY: a solve that is not empty writes its integer.
+    unsafe { Report::of(handle, usize::from(rows > 0 && sides > 0), run) }.map(Pivots)
 }
 
 /// Factors `A` in place as `L U`, dropping whatever falls outside its blocks: ILU(0), without pivoting.
@@ -226,5 +227,6 @@ pub fn bsrilu0<'handle, T: Field>(
     let matrix = a.raw_on(handle)?;
     // SAFETY: the matrix vouches for its memory on this handle, the report for one integer, and the plan is its own.
     let run = |zero_pivot| unsafe { handle.run(&Bsrilu0 { info: &lower.info, matrix, zero_pivot }) };
-    Report::of(handle, usize::from(matrix.block_rows > 0), run).map(Pivots)
+    // SAFETY: a factorisation that is not empty writes its integer.
+    unsafe { Report::of(handle, usize::from(matrix.block_rows > 0), run) }.map(Pivots)
 }

@@ -73,7 +73,7 @@ pub fn gtsv<'handle, T: Field>(
 ) -> Result<Report<'handle>> {
     let call = call(handle, elimination, [dl, d, du], x)?;
     // SAFETY: the views vouch for their memory on this handle, and the report for an integer a system.
-    Report::of(handle, call.count as usize, |info| unsafe { run(handle, call, info) })
+    unsafe { Report::of(handle, call.count as usize, |info| run(handle, call, info)) }
 }
 
 /// [`gtsv`] with the report in the caller's memory: for each system 0, or the pivot that failed, from 1.
