@@ -65,12 +65,16 @@ impl MatrixMarket {
     /// The values in one precision.
     ///
     /// # Errors
-    /// [`Error::Unsupported`] if the file is complex and `T` is not.
+    /// [`Error::Unsupported`] if the file is complex and `T` is not, or a value is too large for `T`.
     pub fn values_as<T: Scalar>(&self) -> Result<Vec<T>> {
         if self.is_complex && !T::PRECISION.is_complex() {
             return Err(Error::Unsupported { what: "a complex matrix in a real precision".into() });
         }
-        Ok(self.values.iter().map(|&value| T::narrow(value)).collect())
+        let narrow = |&value: &Complex64| match T::narrow(value) {
+            narrowed if narrowed.widen().is_finite() => Ok(narrowed),
+            _ => Err(Error::Unsupported { what: format!("an entry of size {:e} in this precision", value.norm()) }),
+        };
+        self.values.iter().map(narrow).collect()
     }
 }
 
@@ -85,7 +89,7 @@ fn parse(text: &str) -> Result<MatrixMarket, String> {
     let mut triplets = TriMat::new(shape);
     let mut sources = entries.iter().copied();
     let parsed = read_entries(&entries, numbers, symmetry)?;
-    let mut parsed = parsed.triplet_iter();
+    let (mut parsed, mut stores_lower) = (parsed.triplet_iter(), None);
     while let (Some((&value, (row, column))), Some(line)) = (parsed.next(), sources.next()) {
         if row >= shape.0 || column >= shape.1 {
             return Err(fault(line, &format!("lies outside the {} by {} matrix", shape.0, shape.1)));
@@ -95,6 +99,10 @@ fn parse(text: &str) -> Result<MatrixMarket, String> {
         }
         triplets.add_triplet(row, column, value);
         if symmetry != "general" && row != column {
+            // Mirroring a matrix that was stored whole would double it off the diagonal.
+            if *stores_lower.get_or_insert(row > column) != (row > column) {
+                return Err(fault(line, &format!("is in a second triangle, but a {symmetry} file stores only one")));
+            }
             parsed.next().into_iter().for_each(|(&mirrored, _)| triplets.add_triplet(column, row, mirrored));
         }
     }
@@ -102,6 +110,10 @@ fn parse(text: &str) -> Result<MatrixMarket, String> {
     let (offsets, columns, values) = triplets.to_csr::<usize>().into_raw_storage();
     let narrow = |indices: Vec<usize>| indices.into_iter().map(|index| index as i32).collect::<Vec<_>>();
     let pattern = Pattern::new(shape.1, narrow(offsets), narrow(columns)).map_err(|error| error.to_string())?;
+    if let Some(entry) = values.iter().position(|value| !value.is_finite()) {
+        let row = pattern.offsets().partition_point(|&start| start as usize <= entry);
+        return Err(format!("the sum of the entries at ({row}, {}) is not finite", pattern.columns()[entry] + 1));
+    }
     Ok(MatrixMarket { pattern, values, is_complex: numbers == Numbers::Complex })
 }
 

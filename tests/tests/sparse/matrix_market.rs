@@ -29,6 +29,8 @@ fn every_field_and_symmetry() -> Result<()> {
         assert_eq!(file.values_as::<f32>().is_err(), kind.starts_with("complex"));
     }
     assert_eq!(read(text("real skew-symmetric", "2 2 1\n2 1 3"))?.values_as::<f64>()?, [-3.0, 3.0]);
+    assert_eq!(read(text("real symmetric", "2 2 1\n1 2 3"))?.values_as::<f64>()?, [3.0, 3.0]);
+    assert_refused(read(text("real general", "1 1 1\n1 1 1e39"))?.values_as::<f32>(), &["1e39"]);
     assert_eq!(read(text("real general", "0 0 0"))?.pattern.height(), 0);
     Ok(())
 }
@@ -70,6 +72,8 @@ fn a_bad_file_is_refused_with_its_line() {
         ("2 2 1\n1 1 1 1", "line 3"),
         ("2 2 1\n1 1 \u{1b}[2J", "\\u{1b}[2J"),
         ("2 2 1\n1 1 1e999", "is not finite"),
+        ("2 2 3\n1 1 1\n2 2 1e308\n2 2 1e308", "the sum of the entries at (2, 2) is not finite"),
+        ("2 2 2\n2 1 1\n1 2 1", "line 4, \"1 2 1\", is in a second triangle"),
     ];
     for (body, message) in cases {
         assert_refused(read(text("real symmetric", body)), &[message]);
