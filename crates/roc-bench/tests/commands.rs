@@ -25,6 +25,12 @@ fn each_command_runs() {
 }
 
 #[test]
+fn an_empty_problem_is_one_member_and_has_no_peer() {
+    let (success, text) = roc_bench("cpu", "cholesky -n 0");
+    assert!(success && text.contains("n=0 nrhs=1 batch=1 ") && text.contains("absent"), "{text}");
+}
+
+#[test]
 fn compare_prints_an_object_for_each_case() {
     let (success, text) = roc_bench("cpu", "compare posv-few --case n=32 --json");
     let objects = text.lines().filter_map(|line| serde_json::from_str(line).ok());
@@ -77,6 +83,8 @@ fn block_sparse_problems_from_files_and_patterns() {
     assert_says(&with_file("-f bsrsm -r z -k 2 -v 1"), true, "mtx");
     assert_says(&with_file("-f bsrsm -r d"), false, "a complex matrix in a real precision");
     assert_says("-f bsrsm -m 99999999999", false, "blocks at most");
+    std::fs::write(&file, text.replace("hermitian\n3 3", "general\n3 4")).expect("the file is written");
+    assert_says(&with_file("bsr --block 2"), false, "3 by 4");
     std::fs::write(&file, text.replace("3 3 6", "3 3 0")).expect("the file is written");
     assert_says(&with_file("bsr --block 2"), false, "block row 1 has a zero pivot");
     std::fs::write(&file, text.replace("3 3 4", "3 3 4000000000000")).expect("the file is written");

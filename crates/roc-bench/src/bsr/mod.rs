@@ -12,7 +12,7 @@ mod source;
 
 use std::fmt;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 pub use bands::{BANDS, tour};
 use hip_common::prelude::{Buffer, Complex64, Diagonal, Field, Lower, Operation, Order, Precision, Triangle};
 use hip_common::with_field;
@@ -78,6 +78,13 @@ impl Problem {
 
     fn measure<T: Field>(&self, bench: &Bench) -> Result<Measurement> {
         let solves = matches!(self.routine, Routine::Bsrsm | Routine::Analysis);
+        if let Source::File { contents, .. } = &self.source
+            && (solves || self.routine == Routine::Bsrilu0)
+        {
+            // Padding to whole blocks could hide it.
+            let (rows, columns) = (contents.pattern.height(), contents.pattern.width());
+            ensure!(rows == columns, "the matrix must be square, but is {rows} by {columns}");
+        }
         let matrix = Matrix::<T>::new(bench, &self.source, self.layout, !solves || self.triangle != Lower)?;
         match self.routine {
             Routine::Bsrsm => solve::measure(bench, self, &matrix),

@@ -64,7 +64,7 @@ impl Arguments {
     fn problems(&self, precision: Precision, n: usize) -> Vec<Problem> {
         let routine = [Routine::Posv, Routine::Potrf, Routine::Potrs][self.routine as usize];
         let bytes = n.saturating_mul(n).saturating_mul(precision.bytes());
-        let filling = [if self.mtx.is_some() { 1 } else { DEFAULT_BYTES.div_ceil(bytes.max(1)) }];
+        let filling = [if self.mtx.is_some() || n == 0 { 1 } else { DEFAULT_BYTES.div_ceil(bytes) }];
         let counts = if self.batch.is_empty() { &filling[..] } else { &self.batch };
         let problem = |nrhs, count| {
             let packed = Problem::new(routine, precision, n, count);

@@ -27,8 +27,9 @@ type Potrs =
 
 impl<T: Field, Data: Systems<T>> Trial<'_, T, Data> {
     pub(super) fn add_peers(&mut self, measurement: &mut Measurement) -> Result<()> {
-        let Problem { routine, nrhs, count, .. } = self.problem;
-        if routine == Routine::Potri || self.grids.iter().any(|grid| grid.order == Order::RowMajor) {
+        let Problem { routine, n, nrhs, count, .. } = self.problem;
+        let is_empty = n == 0 || count == 0 || (routine.solves() && nrhs == 0);
+        if is_empty || routine == Routine::Potri || self.grids.iter().any(|grid| grid.order == Order::RowMajor) {
             return Ok(());
         }
         let name = |library: &str, factor: &str, solve: &str| {
