@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Write, stderr, stdout};
+use std::io::{self, BufRead, BufReader, Read, Write, stderr, stdout};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
+use encoding_rs_io::DecodeReaderBytes;
 use hip_common::Device;
 use hip_common::logging::Library;
 use indicatif::ProgressBar;
@@ -51,7 +52,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let path = arguments.file.display();
     let entries = match arguments.file.to_str() {
         Some("-") => read(io::stdin().lock()),
-        _ => File::open(&arguments.file).map(BufReader::new).and_then(read),
+        _ => File::open(&arguments.file).and_then(read),
     };
     let entries = entries.with_context(|| format!("cannot read {path}"))?;
     ensure!(!entries.is_empty(), "{path} has no bench lines; ROCBLAS_LAYER=2 writes them");
@@ -81,7 +82,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 /// The distinct lines that are not another layer's, in the order in which they first appear.
-fn read(log: impl BufRead) -> io::Result<Vec<Entry>> {
+fn read(log: impl Read) -> io::Result<Vec<Entry>> {
+    let log = BufReader::new(DecodeReaderBytes::new(log));
     let (mut entries, mut number, mut in_tree) = (HashMap::new(), 0, false);
     for bytes in log.split(b'\n') {
         for text in String::from_utf8_lossy(&bytes?).trim_end_matches('\r').split('\r') {
@@ -134,4 +136,18 @@ fn print_ranking(device: Device, mut timed: Vec<(&Entry, f64)>) -> Result<()> {
     }
     let calls: usize = timed.iter().map(|(entry, _)| entry.calls).sum();
     Ok(writeln!(out, "{:12.1} {:6} {calls:9}", sum.abs(), "")?)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_log_saved_as_utf_16_reads_like_any_other() {
+        let text = "\u{feff}./rocblas-bench -f axpy\r\n./rocblas-bench  -f axpy\r\n";
+        let utf_16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for saved in [text.as_bytes(), &utf_16] {
+            let entries = super::read(saved).unwrap();
+            let found: Vec<_> = entries.iter().map(|entry| (entry.command.as_str(), entry.calls)).collect();
+            assert_eq!(found, [("./rocblas-bench -f axpy", 2)]);
+        }
+    }
 }
